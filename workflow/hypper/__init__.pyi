@@ -1,0 +1,2 @@
+from . import stats as stats
+from .graph.hypergraph import Hypergraph as Hypergraph

@@ -1,0 +1,1 @@
+"""Classifiers that behave like scikit-learn's and take mixed tables."""

@@ -1,0 +1,1 @@
+"""The hypergraph of a table: encoding, walks and cuts."""

@@ -1,0 +1,1 @@
+"""Samplers that behave like imbalanced-learn's and take mixed tables."""

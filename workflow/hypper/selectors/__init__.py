@@ -1,0 +1,1 @@
+"""Feature selectors that behave like scikit-learn's and take mixed tables."""

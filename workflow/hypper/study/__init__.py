@@ -1,0 +1,1 @@
+"""The study: its config, its plan, and the work of each stage."""

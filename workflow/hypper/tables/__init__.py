@@ -1,0 +1,1 @@
+"""Reading and typing users' files, and fetching the catalogue's."""
