@@ -1,0 +1,242 @@
+"""Columns of any type as narrow integer codes, one code for each hyperedge of the column."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+from scipy import sparse
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+_DATES = {"datetime64", "datetime", "date"}
+_DURATIONS = {"timedelta64", "timedelta"}
+# Up to this many cuts, one comparison per cut is faster than a binary search.
+_FEW_CUTS = 48
+
+
+def as_table(X: Any) -> pd.DataFrame:
+    """Return a DataFrame as it is, and an array, list of rows or sparse matrix as one."""
+    if isinstance(X, pd.DataFrame):
+        return X
+    if sparse.issparse(X):
+        X = X.toarray()
+    # Without `object`, one text cell in a list would turn every number into text.
+    array = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
+    if array.ndim != 2:
+        raise ValueError(
+            f"Expected a table of rows and columns, got {array.ndim}D data. "
+            "Reshape your data, with array.reshape(-1, 1) for a single feature."
+        )
+    return pd.DataFrame(array, copy=False).infer_objects()
+
+
+def is_quantity(column: pd.Series) -> bool:
+    """Tell numbers, dates and durations from text, categories and booleans."""
+    return types.infer_dtype(column) in _NUMBERS | _DATES | _DURATIONS
+
+
+def as_numbers(column: pd.Series) -> np.ndarray:
+    """Return a quantity as floats (seconds, for dates and durations), with NaN for missing."""
+    kind = types.infer_dtype(column)
+    if kind in _DATES:
+        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
+    if kind in _DATES | _DURATIONS:
+        column = pd.to_timedelta(column).dt.total_seconds()
+    return column.to_numpy(dtype=float, na_value=np.nan)
+
+
+@dataclass(frozen=True)
+class Codebook:
+    """How one column's values map to codes: values in order, then missing, then unseen.
+
+    Attributes
+    ----------
+    values : pandas.Index
+        The distinct values, or the names of the bins.
+    has_missing : bool
+        Whether missing has a code of its own.
+    ordered : bool
+        Whether neighbouring codes are neighbouring values.
+    cuts : ndarray or None
+        For a binned column, the largest number in each bin but the last.
+    """
+
+    values: pd.Index
+    has_missing: bool
+    ordered: bool
+    cuts: np.ndarray | None = None
+
+    @property
+    def size(self) -> int:
+        """The number of codes in use, which is also the code of an unseen value."""
+        return len(self.values) + self.has_missing
+
+    @property
+    def missing_code(self) -> int | None:
+        """The code of a missing value, if the column had one."""
+        return len(self.values) if self.has_missing else None
+
+    @property
+    def labels(self) -> pd.Index:
+        """What each code stands for, with NaN for missing."""
+        return pd.Index([*self.values, *[np.nan] * self.has_missing], dtype=object)
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        """Return the codes of new rows."""
+        dtype = np.min_scalar_type(self.size)
+        if self.cuts is not None:
+            numbers = as_numbers(column)
+            codes = _bin(numbers, self.cuts, dtype)
+            codes[np.isnan(numbers)] = len(self.values)
+            return codes
+        found, distinct = _factorize(column)
+        known = self.values.get_indexer(distinct)
+        known[known < 0] = self.size
+        return np.append(known, len(self.values)).astype(dtype)[found]
+
+
+def encode_column(column: pd.Series, bins: int | None) -> tuple[Codebook, np.ndarray]:
+    """Learn a column's codebook and return it with the column's codes."""
+    quantity = is_quantity(column)
+    if quantity and bins is not None:
+        return _encode_bins(column, bins)
+    return _encode_values(column, ordered=quantity or getattr(column.dtype, "ordered", False))
+
+
+def encode_table(table: pd.DataFrame, bins: int | None) -> tuple[list[Codebook], list[np.ndarray]]:
+    """Return the codebook and the codes of every column."""
+    if bins is not None and (not isinstance(bins, Integral) or bins < 2):
+        raise ValueError(f"bins must be None or an integer of at least 2, got {bins!r}.")
+    encoded = [encode_column(column, bins) for _, column in table.items()]
+    return [book for book, _ in encoded], [codes for _, codes in encoded]
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The sorted class labels, each row's position among them, and the rows in each class."""
+
+    labels: np.ndarray
+    codes: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, y: Any) -> "Classes":
+        """Encode a one-dimensional target."""
+        column = y if isinstance(y, pd.Series) else pd.Series(np.asarray(y))
+        book, codes = _encode_values(column, ordered=False)
+        if book.has_missing:
+            raise ValueError("Input y contains NaN: every row needs a label.")
+        # A categorical target has an order of its own, but scikit-learn's classes_ are sorted.
+        order = _sort_order(book.values)
+        if (np.diff(order) < 0).any():
+            codes = np.argsort(order).astype(codes.dtype)[codes]
+        labels = book.values[order].to_numpy()
+        return cls(labels, codes, np.bincount(codes, minlength=len(labels)))
+
+    @property
+    def minority(self) -> int:
+        """The code of the smallest class; of equal classes the last, so 1 rather than 0."""
+        return len(self.counts) - 1 - int(np.argmin(self.counts[::-1]))
+
+
+def _factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Return each row's position among the distinct values (-1 for missing), and those values."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array.codes, column.array.categories
+    try:
+        return column.factorize()
+    except TypeError as error:
+        odd = next(value for value in column if not isinstance(value, Hashable))
+        raise TypeError(
+            f"Column {column.name!r} holds {odd!r}: each argument must be a string, "
+            "a number, a date or a boolean."
+        ) from error
+
+
+def _sort_order(values: pd.Index) -> np.ndarray:
+    if values.dtype == object and values.inferred_type.startswith("mixed"):
+        return values.map(repr).argsort()
+    return values.argsort()
+
+
+def _encode_values(column: pd.Series, ordered: bool) -> tuple[Codebook, np.ndarray]:
+    found, distinct = _factorize(column)
+    present = np.zeros(len(distinct) + 1, dtype=bool)
+    present[found] = True
+    order = np.flatnonzero(present[:-1])
+    if not getattr(column.dtype, "ordered", False):
+        order = order[_sort_order(distinct[order])]
+    book = Codebook(distinct[order], bool(present[-1]), ordered)
+    code_of = np.full(len(present), len(order), dtype=np.min_scalar_type(book.size))
+    code_of[order] = np.arange(len(order))
+    return book, code_of.take(found)
+
+
+def _encode_bins(column: pd.Series, bins: int) -> tuple[Codebook, np.ndarray]:
+    offsets = _small_offsets(column)
+    if offsets is None:
+        numbers = as_numbers(column)
+        missing = np.isnan(numbers)
+        distinct, counts = np.unique(numbers[~missing], return_counts=True)
+        book = _quantile_book(column, distinct, counts, bins, bool(missing.any()))
+        return book, book.encode(pd.Series(numbers, copy=False))
+    # Small integers are counted and looked up, which spares the sort and the comparisons.
+    counts = np.bincount(offsets)
+    span = np.arange(len(counts)) + float(column.min())
+    book = _quantile_book(column, span[counts > 0], counts[counts > 0], bins, False)
+    return book, book.encode(pd.Series(span)).take(offsets)
+
+
+def _small_offsets(column: pd.Series) -> np.ndarray | None:
+    if not isinstance(column.dtype, np.dtype) or column.dtype.kind != "i" or column.empty:
+        return None
+    numbers = column.to_numpy()
+    low, high = int(numbers.min()), int(numbers.max())
+    if high - low > 4 * len(numbers) or max(-low, high) > 2**53:
+        return None
+    return np.subtract(numbers, low, dtype=np.intp)
+
+
+def _quantile_book(
+    column: pd.Series, distinct: np.ndarray, counts: np.ndarray, bins: int, has_missing: bool
+) -> Codebook:
+    if not len(distinct):
+        return Codebook(pd.Index([]), has_missing, ordered=True)
+    last = _bin_ends(counts, bins)
+    first = np.append(0, last[:-1] + 1)
+    kind = types.infer_dtype(column)
+    names = [_bin_name(distinct[a], distinct[b], kind) for a, b in zip(first, last, strict=True)]
+    return Codebook(pd.Index(names, dtype=object), has_missing, True, distinct[last[:-1]])
+
+
+def _bin_ends(counts: np.ndarray, bins: int) -> np.ndarray:
+    """Return the position of each bin's last distinct value."""
+    if len(counts) <= bins:
+        return np.arange(len(counts))
+    ends = np.searchsorted(np.cumsum(counts) * bins, np.arange(1, bins + 1) * counts.sum())
+    # A value that spans several quantiles, as zero often does, gets a bin to itself.
+    heavy = ends[1:][np.diff(ends) == 0]
+    return np.union1d(ends, heavy[heavy > 0] - 1)
+
+
+def _bin_name(low: float, high: float, kind: str) -> Any:
+    def show(number: float) -> Any:
+        if kind in _DATES:
+            return str(pd.Timestamp(number, unit="s")).removesuffix(" 00:00:00")
+        if kind in _DURATIONS:
+            return str(pd.Timedelta(seconds=number))
+        return int(number) if number.is_integer() else float(number)
+
+    return show(low) if low == high else f"{show(low)} to {show(high)}"
+
+
+def _bin(numbers: np.ndarray, cuts: np.ndarray, dtype: np.dtype) -> np.ndarray:
+    if len(cuts) > _FEW_CUTS:
+        return np.searchsorted(cuts, numbers).astype(dtype)
+    codes = np.zeros(len(numbers), dtype=dtype)
+    for cut in cuts:
+        codes += (numbers > cut).view(np.uint8)
+    return codes
