@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.utils import check_random_state
 
-from hypper.graph.encoding import Classes, as_table
+from hypper.graph.encoding import Classes
 from hypper.samplers.containers import flat_labels, rebuild
 from hypper.validation import MixedInputMixin, check_labels, check_table
 
@@ -28,7 +28,7 @@ class Training:
     @classmethod
     def of(cls, X: Any, y: Any) -> Self:
         """Validate a table and its labels."""
-        table = as_table(X)
+        table = check_table(None, X)
         return cls(table, check_labels(y, len(table)))
 
     def shared(self, key: Hashable, build: Callable[[], T]) -> T:
@@ -140,8 +140,7 @@ class Sampler(MixedInputMixin, OneToOneFeatureMixin, BaseEstimator, ABC):
 
         tags = FunctionSampler().__sklearn_tags__()
         tags.sampler_tags.sample_indices = True
-        tags.requires_fit = True
         mixed = super().__sklearn_tags__().input_tags
-        for name in ("sparse", "string", "categorical", "allow_nan"):
+        for name in ("sparse", "allow_nan"):
             setattr(tags.input_tags, name, getattr(mixed, name))
         return tags

@@ -9,7 +9,9 @@ import numpy as np
 from hypper.graph.encoding import Classes
 
 
-def target_counts(strategy: Any, classes: Classes, way: Literal["under", "over"]) -> np.ndarray:
+def target_counts(
+    strategy: Any, classes: Classes, way: Literal["under", "over", "both"]
+) -> np.ndarray:
     """Return the number of rows that each class should end with.
 
     Parameters
@@ -19,26 +21,23 @@ def target_counts(strategy: Any, classes: Classes, way: Literal["under", "over"]
         A float is the ratio of the smallest class to the largest. A dict maps labels to counts.
     classes : Classes
         The labels of the training rows.
-    way : {"under", "over"}
-        Whether classes may only shrink or only grow. One that meets its target is left alone.
+    way : {"under", "over", "both"}
+        Whether classes shrink towards the smallest, grow towards the largest, or move towards the
+        mean. One that already meets its target is left alone.
     """
     counts = classes.counts
-    equal = counts.min() if way == "under" else counts.max()
     if isinstance(strategy, str):
-        wanted = np.where(
-            chosen_classes("all" if strategy == "auto" else strategy, classes), equal, counts
-        )
-    elif isinstance(strategy, Mapping):
-        wanted = _listed_counts(strategy, classes)
-    elif isinstance(strategy, Real) and 0 < float(strategy) <= 1:
-        size = equal / float(strategy) if way == "under" else equal * float(strategy)
-        wanted = np.full(len(counts), round(min(size, counts.max())))
-    else:
-        raise ValueError(
-            "sampling_strategy must be 'auto', a ratio in (0, 1] or a dict from label to count; "
-            f"got {strategy!r}."
-        )
-    return np.minimum(wanted, counts) if way == "under" else np.maximum(wanted, counts)
+        chosen = chosen_classes("all" if strategy == "auto" else strategy, classes)
+        return np.where(chosen, _within_ratio(counts, 1.0, way), counts)
+    if isinstance(strategy, Mapping):
+        floor, ceiling = counts if way == "over" else 0, counts if way == "under" else None
+        return np.clip(_listed_counts(strategy, classes), floor, ceiling)
+    if isinstance(strategy, Real) and 0 < float(strategy) <= 1:
+        return _within_ratio(counts, float(strategy), way)
+    raise ValueError(
+        "sampling_strategy must be 'auto', a ratio in (0, 1] or a dict from label to count; "
+        f"got {strategy!r}."
+    )
 
 
 def chosen_classes(strategy: Any, classes: Classes) -> np.ndarray:
@@ -59,6 +58,17 @@ def chosen_classes(strategy: Any, classes: Classes) -> np.ndarray:
     if isinstance(strategy, list | tuple | set):
         return np.isin(codes, _codes_of(strategy, classes))
     raise ValueError(f"sampling_strategy cannot be {strategy!r}; its names are {list(named)}.")
+
+
+def _within_ratio(counts: np.ndarray, ratio: float, way: str) -> np.ndarray:
+    if counts.min() >= ratio * counts.max():
+        return counts.copy()
+    largest = {
+        "under": counts.min() / ratio,
+        "over": counts.max(),
+        "both": min(counts.mean() / ratio**0.5, counts.max()),
+    }[way]
+    return counts.clip(round(largest * ratio), round(largest))
 
 
 def _listed_counts(strategy: Mapping, classes: Classes) -> np.ndarray:

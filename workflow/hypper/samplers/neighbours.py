@@ -1,0 +1,161 @@
+"""The one neighbour search: exact, on mixed columns, and the same in any row order."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from hypper.samplers.base import Training
+from hypper.samplers.screen import Screen
+from hypper.samplers.space import Space
+
+# A tile of this many targets by this many queries stays in the processor's cache.
+_TARGETS, _QUERIES = 1024, 512
+# Pairs that may wait for their exact distance, which bounds memory when thousands of points tie.
+_PENDING = 1 << 18
+# Past this many dimensions a k-d tree visits most of its leaves.
+_TREE_DIMENSIONS = 8
+
+
+class Found(NamedTuple):
+    """Each query's nearest points and their distances, nearest first: queries × k."""
+
+    points: np.ndarray
+    distances: np.ndarray
+
+
+class Search:
+    """Nearest points in a `Space`. Equal distances are ordered by the space's lottery."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self._screen = screen = Screen(space)
+        plain = not screen.wide and space.set_sizes is None
+        self.uses_tree = plain and 0 < screen.coordinates.shape[1] <= _TREE_DIMENSIONS
+
+    @classmethod
+    def of(cls, training: Training, metric: str) -> "Search":
+        """Return the search that all samplers of these training rows share."""
+        return training.shared((cls, metric), lambda: cls(Space.of(training, metric)))
+
+    def nearest(self, queries: np.ndarray, among: np.ndarray, k: int) -> Found:
+        """Return each query's `k` nearest points of `among`, or all if there are fewer.
+
+        A query that is itself among them comes first.
+        """
+        k = min(k, len(among))
+        if not len(queries):
+            return Found(np.empty((0, k), dtype=np.intp), np.empty((0, k), dtype=np.float32))
+        blocks = (
+            self._by_tree(queries, among, k)
+            if self.uses_tree
+            else self._by_tiles(queries, among, k)
+        )
+        return Found(*map(np.concatenate, zip(*blocks, strict=True)))
+
+    def crowded(
+        self, queries: np.ndarray, among: np.ndarray, radii: np.ndarray, counts: np.ndarray
+    ) -> np.ndarray:
+        """Mark queries proved to have `counts[i]` points of `among` nearer than each `radii[i]`.
+
+        A query leaves the search once that is shown, which for most takes a few points. The proof
+        may be missed, so an unmarked query says nothing.
+        """
+        screen = self._screen
+        limits = (radii - screen.error(queries, radii)).astype(np.float32)
+        lacking = np.repeat(counts[:, None], len(queries), axis=1)
+        active, right = np.arange(len(queries)), screen.queries(queries)
+        # Every tile is an even sample of the points, so that no query waits for its own region.
+        n_tiles = -(-len(among) // _TARGETS)
+        for targets in (among[start::n_tiles] for start in range(n_tiles)):
+            left = screen.targets(targets)
+            for block in _blocks(active, _QUERIES):
+                least = screen.tile(targets, left, queries[block], right[block]).min(axis=0)
+                lacking[:, block] -= (least < limits[:, None, block]).sum(axis=1, dtype=np.int16)
+            active = active[(lacking[:, active] > 0).any(axis=0)]
+        return (lacking <= 0).all(axis=0)
+
+    def _by_tiles(self, queries: np.ndarray, among: np.ndarray, k: int) -> Iterator[Found]:
+        tiles = [(targets, self._screen.targets(targets)) for targets in _blocks(among, _TARGETS)]
+        for block in _blocks(queries, _QUERIES):
+            pending: list[tuple[np.ndarray, ...]] = []
+            for *pairs, bound in self._candidates(block, tiles, k):
+                pending.append(tuple(pairs))
+                if sum(len(asker) for asker, *_ in pending) > _PENDING:
+                    pending = [self._best(block, *_within(pending, bound), k)]
+            yield _as_found(self._best(block, *_within(pending, bound), k), k)
+
+    def _candidates(
+        self, block: np.ndarray, tiles: list[tuple[np.ndarray, np.ndarray]], k: int
+    ) -> Iterator[tuple[np.ndarray, ...]]:
+        """Yield each tile's (place in block, point, rough distance) within the bound so far."""
+        screen, right = self._screen, self._screen.queries(block)
+        lowest = np.full((len(block), k), np.finfo(np.float32).max / 8, dtype=np.float32)
+        for targets, left in tiles:
+            tile = screen.tile(targets, left, block, right)
+            # The k-th smallest of the lanes' minima bounds the k-th smallest distance.
+            least = tile.min(axis=0)
+            better = np.flatnonzero(least.min(axis=0) < lowest[:, -1])
+            lowest[better] = np.sort(np.hstack([lowest[better], least.T[better]]))[:, :k]
+            bound = lowest[:, -1] + 2 * screen.error(block, lowest[:, -1])
+            lane, asker = np.divmod(np.flatnonzero(least <= bound), len(block))
+            rough = tile[:, lane, asker]
+            place, hit = np.divmod(np.flatnonzero(rough <= bound[asker]), max(len(asker), 1))
+            yield asker[hit], targets[place * len(least) + lane[hit]], rough[place, hit], bound
+
+    def _by_tree(self, queries: np.ndarray, among: np.ndarray, k: int) -> Iterator[Found]:
+        tree = KDTree(self._screen.coordinates[among])
+        for block in _blocks(queries, 8 * _QUERIES):
+            yield self._from_tree(tree, block, among, k, k + 1)
+
+    def _from_tree(
+        self, tree: KDTree, block: np.ndarray, among: np.ndarray, k: int, reach: int
+    ) -> Found:
+        lengths, places = tree.query(self._screen.coordinates[block], range(1, reach + 1))
+        rough = np.square(lengths)
+        inside = (
+            rough <= (rough[:, k - 1] + 2 * self._screen.error(block, rough[:, k - 1]))[:, None]
+        )
+        found = _as_found(self._best(block, inside.nonzero()[0], among[places[inside]], k), k)
+        # Where the farthest point fetched still ties with the k-th, more may lie beyond it.
+        for unsure in _blocks(np.flatnonzero(inside[:, -1]), _PENDING // reach + 1):
+            wider = self._from_tree(tree, block[unsure], among, k, 4 * reach)
+            found.points[unsure], found.distances[unsure] = wider
+        return found
+
+    def _best(
+        self, block: np.ndarray, asker: np.ndarray, points: np.ndarray, k: int
+    ) -> tuple[np.ndarray, ...]:
+        """Keep each query's k best candidates, by exact distance and then by lot."""
+        distances = self.space.distances(block[asker], points)
+        # Floats that are not negative sort as their bits do, so one key holds both criteria.
+        key = distances.view(np.uint32).astype(np.uint64) << 32
+        order = np.argsort(key | self.space.lottery(block[asker], points))
+        order = order[
+            np.argsort(asker[order].astype(np.min_scalar_type(len(block))), kind="stable")
+        ]
+        kept = order[ranks_in_runs(asker[order]) < k]
+        return asker[kept], points[kept], distances[kept]
+
+
+def ranks_in_runs(groups: np.ndarray) -> np.ndarray:
+    """Number the entries of each group from 0, given the groups' codes in sorted order."""
+    sizes = np.bincount(groups)
+    return np.arange(len(groups)) - (np.cumsum(sizes) - sizes)[groups]
+
+
+def _blocks(items: np.ndarray, size: int) -> list[np.ndarray]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def _within(
+    pending: list[tuple[np.ndarray, ...]], bound: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    asker, points, rough = map(np.concatenate, zip(*pending, strict=True))
+    inside = rough <= bound[asker]
+    return asker[inside], points[inside]
+
+
+def _as_found(best: tuple[np.ndarray, ...], k: int) -> Found:
+    return Found(best[1].reshape(-1, k), best[2].reshape(-1, k))

@@ -1,0 +1,97 @@
+"""The cells of synthetic rows: numbers between two rows, and categories by their vote."""
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+
+def interpolate(
+    column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.ndarray
+) -> pd.Series:
+    """Return the values a share `gap` of the way between rows, in the column's dtype.
+
+    Where either end is missing or infinite, the nearer end is copied.
+    """
+    typed = column.sparse.to_dense() if isinstance(column.dtype, pd.SparseDtype) else column
+    typed = _typed(typed).reset_index(drop=True)
+    usable = typed.notna().to_numpy()
+    if typed.dtype.kind == "f":
+        usable = np.isfinite(typed.to_numpy(dtype=float, na_value=np.nan))
+    both = usable[start] & usable[end]
+    values = column.array.take(np.where(gap < 0.5, start, end))
+    between = _BY_KIND[typed.dtype.kind](typed, start[both], end[both], gap[both])
+    made = pd.Series(np.asarray(values) if isinstance(column.dtype, pd.SparseDtype) else values)
+    made.iloc[np.flatnonzero(both)] = pd.Series(between).astype(made.dtype).array
+    return made.astype(column.dtype)
+
+
+def elect(codes: list[np.ndarray], voters: np.ndarray) -> np.ndarray:
+    """Return columns × elections: the row that supplies each category.
+
+    Each column takes the commonest value among the voters, and of equals the nearer voter's.
+    If that would pair two values which no voter holds together, such as a town with the wrong
+    country, the voter who agrees with most of the result supplies every category.
+    """
+    winners = np.empty((len(codes), len(voters)), dtype=np.intp)
+    agrees = np.empty((len(voters), len(codes), voters.shape[1]), dtype=bool)
+    for at, line in enumerate(codes):
+        ballots = line[voters]
+        winners[at] = sum(ballots == ballot[:, None] for ballot in ballots.T).argmax(axis=1)  # type: ignore[union-attr]
+        agrees[:, at] = ballots == np.take_along_axis(ballots, winners[at, :, None], axis=1)
+    clash = _clashes(agrees)
+    winners[:, clash] = agrees[clash].sum(axis=1).argmax(axis=1)
+    return np.take_along_axis(voters.T, winners, axis=0)
+
+
+def _clashes(agrees: np.ndarray) -> np.ndarray:
+    """Mark the elections in which two columns' winners have no voter in common."""
+    clash = np.zeros(len(agrees), dtype=bool)
+    # Two absolute majorities always overlap, so a clash involves a winner without one.
+    weak = 2 * agrees.sum(axis=2) <= agrees.shape[2]
+    for at in range(agrees.shape[1]):
+        open_ = np.flatnonzero(weak[:, at] & ~clash)
+        clash[open_] = ~(agrees[open_] & agrees[open_, at, None]).any(axis=2).all(axis=1)
+    return clash
+
+
+def _typed(column: pd.Series) -> pd.Series:
+    """Give a column of Python objects, or of Arrow's dates and decimals, a dtype with arithmetic."""
+    kind = types.infer_dtype(column)
+    if kind == "date" or (kind.startswith("datetime") and column.dtype == object):
+        aware = getattr(column.dropna().iloc[0], "tzinfo", None) is not None
+        return pd.to_datetime(column.astype(object), utc=aware)
+    if column.dtype.kind != "O":
+        return column
+    if kind.startswith("timedelta"):
+        return pd.to_timedelta(column)
+    numbers = column.to_numpy(dtype=float, na_value=np.nan)
+    return column.astype("Int64") if kind == "integer" else pd.Series(numbers)
+
+
+def _floats(column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.ndarray) -> np.ndarray:
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    between = values[start] + gap * (values[end] - values[start])
+    # pandas reads whole numbers with a gap among them as floats.
+    known = values[np.isfinite(values)]
+    return between.round() if column.hasnans and (known == known.round()).all() else between
+
+
+def _integers(column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.ndarray) -> np.ndarray:
+    values = column.to_numpy(dtype=f"{column.dtype.kind}8", na_value=0)
+    a, b = values[start], values[end]
+    # Unsigned steps from the nearer end neither overflow nor lose the digits of large integers.
+    near, far = np.where(gap < 0.5, a, b), np.where(gap < 0.5, b, a)
+    span = (np.maximum(a, b) - np.minimum(a, b)).view(np.uint64)
+    step = (np.minimum(gap, 1 - gap) * span).round().astype(np.uint64).view(values.dtype)
+    return np.where(near < far, near + step, near - step)
+
+
+def _times(column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.ndarray) -> pd.Series:
+    a, b = (column.take(rows).reset_index(drop=True) for rows in (start, end))
+    between = a + (b - a) * gap
+    if column.dtype.kind == "M" and column.dt.normalize().equals(column):
+        return (between + pd.Timedelta(hours=12)).dt.normalize()
+    return between
+
+
+_BY_KIND = {"f": _floats, "i": _integers, "u": _integers, "M": _times, "m": _times}
