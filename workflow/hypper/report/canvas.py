@@ -1,0 +1,93 @@
+"""The look that all figures share, and how one is saved."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from hypper.report.text import label, wrap
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, RED = "#0072b2", "#d55e00"
+COLOURS = [BLUE, RED, "#009e73", "#e69f00", "#cc79a7", "#56b4e9"]
+INK, GREY, PALE = "#222222", "#767676", "#d4d4d4"
+WIDTH, ROW = 3.8, 0.19  # Inches.
+STYLE: dict[str, Any] = {
+    "font.size": 8.5,
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "text.parse_math": False,
+    "axes.formatter.useoffset": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.axisbelow": True,
+    "grid.color": "#ebebeb",
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 4.5,
+    "savefig.dpi": 200,
+    "pdf.fonttype": 42,
+    # Text stays text, so the viewer finds a font for any script.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "hypper",
+}
+UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Draw in one style, whatever the user's matplotlibrc says."""
+    with matplotlib.style.context(["default", STYLE]):
+        yield
+
+
+def plane(x_label: str, y_label: str = "", height: float = 2.9) -> Axes:
+    """Axes that fill their figure. Labels lie outside, and saving widens the page to fit them."""
+    axes = Figure((WIDTH, height)).add_axes((0, 0, 1, 1))
+    axes.set(xlabel=x_label, ylabel=y_label)
+    axes.locator_params(nbins=5)
+    axes.grid(axis="both" if y_label else "x")
+    return axes
+
+
+def rows(names: Sequence[str], x_label: str) -> Axes:
+    """Axes with a labelled row for each name, the first on top."""
+    axes = plane(x_label, height=ROW * (len(names) + 1))
+    axes.set(yticks=[], ylim=(len(names), -1))
+    axes.spines["left"].set_visible(False)
+    # Plain text is drawn several times faster than ticks.
+    for row, name in enumerate(names):
+        axes.text(-0.02, row, name, transform=axes.get_yaxis_transform(), ha="right", va="center")
+    return axes
+
+
+def legend(axes: Axes, entries: Iterable[tuple[Artist, str]], columns: int = 3) -> None:
+    """Put a key under the axes, where it hides no data."""
+    handles, names = zip(*entries, strict=True)
+    below = -0.45 / axes.figure.bbox.height * axes.figure.dpi
+    axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, below), ncols=columns)
+
+
+def title(axes: Axes, heading: str, context: Iterable[str]) -> None:
+    """Say what the figure shows, and under that of which dataset and classifier."""
+    above: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+    above |= {"xy": (0.5, 1), "ha": "center"}
+    axes.annotate(wrap(heading, 52), xytext=(0, 20), weight="bold", size=9.5, **above)
+    axes.annotate(" · ".join(map(label, context)), xytext=(0, 7), color=GREY, **above)
+
+
+def save(axes: Axes, path: Path) -> None:
+    """Write the figure in the format that the suffix names."""
+    kind = path.suffix[1:]
+    with warnings.catch_warnings():
+        if kind == "svg":
+            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        figure: Any = axes.figure
+        figure.savefig(path, bbox_inches="tight", metadata=UNDATED.get(kind))

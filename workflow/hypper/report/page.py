@@ -1,0 +1,98 @@
+"""The report: one HTML page that needs no other file and no network."""
+
+import base64
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+import yaml
+
+from hypper.files import write_text
+from hypper.report.captions import INDEX
+from hypper.report.results import Results
+from hypper.report.sheets import Sheet
+from hypper.report.tables import benchmark_sheets, datasets_sheet
+from hypper.report.wording import MARKS_KEY, SCENARIOS, marks, verdict
+
+SPLITS = {
+    "stratified": "random folds that keep the classes' shares",
+    "grouped": "folds that keep each group together",
+    "time": "folds in time order",
+}
+SCORE_COLUMNS = ["difference", "low", "high", "p_holm", "rows_kept", "features_kept"]
+
+
+def write_page(results: Results, figures_folders: Iterable[str | Path], path: str | Path) -> None:
+    """Write the report.
+
+    Parameters
+    ----------
+    results : Results
+    figures_folders : iterable of str or Path
+        The folders that ``draw_figures`` wrote. Their figures are copied into the page.
+    path : str or Path
+        The HTML file.
+    """
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("hypper.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    figures = _read_figures(figures_folders)
+    page = templates.get_template("report.html").render(
+        datasets=[_dataset(results, name, figures) for name in sorted(results.datasets)],
+        across=[figure for figure in figures if figure["dataset"] is None],
+        overview=datasets_sheet(results),
+        benchmarks=benchmark_sheets(results.scores),
+        config=yaml.safe_dump(results.about["config"], allow_unicode=True, sort_keys=False),
+        versions=Sheet(
+            pd.DataFrame(results.about["versions"].items(), columns=["package", "version"]), ""
+        ),
+        scenarios=SCENARIOS,
+    )
+    write_text(path, page)
+
+
+def _read_figures(folders: Iterable[str | Path]) -> list[dict[str, Any]]:
+    indexes = sorted({index for folder in folders for index in Path(folder).glob(f"*{INDEX}")})
+    return [
+        figure | {"svg": base64.b64encode(_svg(index, figure["name"])).decode()}
+        for index in indexes
+        for figure in json.loads(index.read_bytes())
+    ]
+
+
+def _svg(index: Path, name: str) -> bytes:
+    return index.with_name(f"{name}.svg").read_bytes()
+
+
+def _dataset(results: Results, name: str, figures: list[dict[str, Any]]) -> dict[str, Any]:
+    facts = results.datasets[name]
+    rows = results.summary[results.summary["dataset"] == name]
+    return {
+        "name": name,
+        "facts": facts,
+        "split": SPLITS[facts["split"]],
+        "verdict": verdict(results, name),
+        "figures": [figure for figure in figures if figure["dataset"] == name],
+        "scores": {
+            scenario: _scores(part, results.about["metrics"])
+            for scenario, part in rows.groupby("scenario")
+        },
+        "columns": Sheet(pd.DataFrame(facts["columns"].items(), columns=["column", "read as"]), ""),
+        "feature_table": Sheet(pd.DataFrame(facts["features"]), ""),
+        "value_table": Sheet(pd.DataFrame(facts["values"]), ""),
+    }
+
+
+def _scores(rows: pd.DataFrame, metrics: list[str]) -> Sheet:
+    names = [f"{row.method} {marks(row)}".strip() for row in rows.itertuples()]
+    columns = dict.fromkeys(["classifier", "method", "ap", *SCORE_COLUMNS, *metrics])
+    table = rows.assign(method=names)[list(columns)].dropna(axis=1, how="all")
+    caption = f"Means over the test folds; low and high bound the difference in AP. {MARKS_KEY}"
+    return Sheet(table, caption)

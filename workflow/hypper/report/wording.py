@@ -1,0 +1,131 @@
+"""The verdict on a dataset, in plain words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from hypper.errors import UserError
+from hypper.report.results import Results
+from hypper.report.text import count
+from hypper.stats import Recommendation, recommend
+from hypper.stats.paired import BETTER, UNCLEAR, WORSE
+from hypper.stats.recipe import RECIPE
+from hypper.stats.scores import CONTROL
+
+SCENARIOS = {"resampling": "Resampling", "selection": "Feature selection"}
+MARKS = {BETTER: "↑", WORSE: "↓"}
+TROUBLED = "†"
+TROUBLED_KEY = f"{TROUBLED} skipped or constant on some folds."
+MARKS_KEY = (
+    f"↑ better, ↓ worse than doing nothing ({CONTROL}), after Holm's adjustment. {TROUBLED_KEY}"
+)
+NAMED_WINNERS = 3
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a study says of one dataset: a headline, then the paragraphs behind it."""
+
+    headline: str
+    paragraphs: list[str]
+    has_winner: bool = False
+
+
+def verdict(results: Results, dataset: str) -> Verdict:
+    """Say whether anything beats doing nothing, then which recipe to take and what to expect."""
+    rows = results.summary[results.summary["dataset"] == dataset]
+    alpha = results.about["alpha"]
+    try:
+        recipe = recommend(results.scores[results.scores["dataset"] == dataset], alpha)
+    except UserError as error:
+        return Verdict(str(error), _problems(rows))
+    headline, evidence = _finding(rows, alpha)
+    paragraphs = [evidence, _recipe(recipe, rows, alpha), _quote(recipe), *_problems(rows)]
+    return Verdict(headline, paragraphs, recipe.beats_control)
+
+
+def marks(row: Any) -> str:
+    """The signs that follow a method's score: its verdict, and whether it had a problem."""
+    return MARKS.get(row.verdict, "") + (TROUBLED if row.problem else "")
+
+
+def level(alpha: float) -> str:
+    """Write a probability as a percentage."""
+    return f"{100 * alpha:g}%"
+
+
+def _finding(rows: pd.DataFrame, alpha: float) -> tuple[str, str]:
+    tested = rows[rows["p_holm"].notna()]
+    if tested.empty:
+        return (
+            "No method was compared with doing nothing.",
+            f"That takes scores for {CONTROL} and another method on at least two folds.",
+        )
+    winners = tested[tested["verdict"] == BETTER].sort_values("difference", ascending=False)
+    tally = (
+        f"{count(len(tested), 'comparison')} with training on all rows and columns: "
+        f"{len(winners)} clearly better, {(tested['verdict'] == WORSE).sum()} clearly worse, "
+        f"{(tested['verdict'] == UNCLEAR).sum()} within noise ({level(alpha)} level overall)."
+    )
+    if winners.empty:
+        return "Nothing beats doing nothing.", tally + _few_folds(tested)
+    named = winners.head(NAMED_WINNERS).itertuples()
+    gains = "; ".join(f"{_name(row)}, {row.difference:+.3f}" for row in named)
+    headline = "One method beats" if len(winners) == 1 else f"{len(winners)} methods beat"
+    return f"{headline} doing nothing.", f"{tally} Largest gain in AP: {gains}."
+
+
+def _few_folds(tested: pd.DataFrame) -> str:
+    folds = tested["folds"].max()
+    return f" With only {folds} folds, even a large gain may not show." if folds < 8 else ""
+
+
+def _recipe(recipe: Recommendation, rows: pd.DataFrame, alpha: float) -> str:
+    chosen = rows[(rows[RECIPE] == [getattr(recipe, key) for key in RECIPE]).all(axis=1)]
+    row = next(chosen.itertuples())
+    warning = f" Take care: {row.problem}." if row.problem else ""
+    standing = _standing(row, recipe.beats_control, alpha)
+    return f"Recipe, by best validation score: {_name(row)}.{standing}{warning}"
+
+
+def _standing(row: Any, any_winner: bool, alpha: float) -> str:
+    if row.method == CONTROL:
+        return " On the validation rows no winner kept its lead over it." if any_winner else ""
+    if pd.isna(row.p_holm):
+        return ""
+    figures = (
+        f"{row.difference:+.3f} AP, {level(1 - alpha)} interval {row.low:+.3f} to {row.high:+.3f}"
+    )
+    if row.verdict == BETTER:
+        return f" On the test rows it beats doing nothing ({figures})."
+    if row.verdict == WORSE:
+        return f" But on the test rows it is clearly worse ({figures}), so prefer doing nothing."
+    advice = "it is not a proven winner" if any_winner else "doing nothing is a sound choice too"
+    luck = ", which among so many comparisons may be luck" if row.low > 0 or row.high < 0 else ""
+    return (
+        f" On the test rows it has no clear lead over doing nothing ({figures}{luck}), so {advice}."
+    )
+
+
+def _quote(recipe: Recommendation) -> str:
+    control = "" if recipe.control_ap is None else f" Doing nothing scores {recipe.control_ap:.3f}."
+    return (
+        f"Expect an average precision (AP) of about {recipe.ap:.3f}: the mean test AP of "
+        f"taking each fold's best recipe on its validation rows.{control}"
+    )
+
+
+def _name(row: Any) -> str:
+    if row.method == CONTROL:
+        return f"{row.classifier} on all rows and columns"
+    return f"{row.classifier} after {SCENARIOS[row.scenario].lower()} by {row.method}"
+
+
+def _problems(rows: pd.DataFrame) -> list[str]:
+    troubled = rows[rows["problem"] != ""].groupby("problem", sort=False)
+    return [
+        f"{TROUBLED} {problem}: {', '.join(dict.fromkeys(part['method']))} "
+        f"(with {', '.join(dict.fromkeys(part['classifier']))})."
+        for problem, part in troubled
+    ]
