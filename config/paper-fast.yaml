@@ -1,0 +1,27 @@
+# paper.yaml, but CatBoost tries only the settings that LightGBM found best on each fold.
+
+datasets: [german, banking, hr, phishing, breast_cancer, criteo]
+samplers: [none, random_under, hypper, tomek, enn]
+selectors: [none, random, forest, logistic, hypper]
+classifiers: [lightgbm, catboost]
+
+folds: 4
+repeats: 8
+sizes: [0, 0.25, 0.5]
+betas: [0.15, 0.3, 0.5]
+shortlist: 2
+
+# Every distinct number is a value.
+sampler_catalogue:
+  hypper:
+    params: {bins: null}
+selector_catalogue:
+  hypper:
+    params: {bins: null}
+
+# The libraries' own defaults.
+classifier_catalogue:
+  lightgbm:
+    params: {}
+  catboost:
+    params: {}

@@ -1,0 +1,1 @@
+"""The classifiers that judge the methods, behind one small interface."""

@@ -1,0 +1,74 @@
+"""From the catalogues to what a job needs to know of each method, as plain data."""
+
+from dataclasses import dataclass
+
+from hypper.errors import UserError
+from hypper.study.config import Config
+from hypper.study.entries import Method
+from hypper.study.estimators import BOOSTERS, Spec, canonical, settings_of
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One row of the result tables: a sampler at one size, or a selector at one β."""
+
+    scenario: str
+    family: str
+    size: float | None
+    spec: Spec | None  # None for doing nothing
+    job: str
+
+    @property
+    def method(self) -> str:
+        """The name in the tables. Equal classes is an undersampler's plain name."""
+        return f"{self.family}_{self.size:g}" if self.size else self.family
+
+
+def variants(config: Config, dataset: str) -> list[Variant]:
+    """List all that the config compares on a dataset."""
+    found = []
+    for name in config.samplers:
+        entry, spec = config.sampler_catalogue[name], sampler_spec(config, name)
+        sizes = config.sizes if spec and entry.sized else [None]
+        found += [Variant("resampling", name, size, spec, entry.job or name) for size in sizes]
+    for name in config.selectors:
+        selector = config.selector_catalogue[name]
+        spec = _spec(selector)
+        sizes = config.betas if spec and selector.sized else [None]
+        found += [Variant("selection", name, size, spec, name) for size in sizes]
+    labels = [(variant.scenario, variant.method) for variant in found]
+    if twice := [method for scenario, method in labels if labels.count((scenario, method)) > 1]:
+        raise UserError(f"config: two methods would both be called {twice[0]!r}; rename one.")
+    scenarios = config.dataset_catalogue[dataset].scenarios
+    return [variant for variant in found if variant.scenario in scenarios]
+
+
+def sampler_spec(config: Config, name: str) -> Spec | None:
+    """Describe a sampler of the catalogue."""
+    entry = config.sampler_catalogue[name]
+    spec, draws = _spec(entry), entry.draws
+    if isinstance(draws, str):
+        draws = len(settings_of(_spec(config.sampler_catalogue[draws]) or {}))
+    return spec and {**spec, "draws": draws, "bags": entry.bags}
+
+
+def classifier_spec(config: Config, name: str) -> Spec:
+    """Describe a classifier of the catalogue."""
+    spec = _spec(config.classifier_catalogue[name])
+    assert spec is not None
+    return spec
+
+
+def _spec(entry: Method) -> Spec | None:
+    if entry.estimator is None:
+        return None
+    own = entry.estimator.startswith(("hypper.", "hypper:")) or entry.estimator in BOOSTERS
+    # Sorted, so that writing a grid in another order changes no digest.
+    grids = [{key: sorted(grid[key], key=canonical) for key in grid} for grid in entry.grid]
+    return {
+        "estimator": entry.estimator,
+        "params": entry.params,
+        "grid": sorted(grids, key=canonical),
+        "input": entry.input or ("table" if own else "numbers"),
+        "max_rows": entry.max_rows,
+    }

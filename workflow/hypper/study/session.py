@@ -1,0 +1,141 @@
+"""What the Snakefile asks of a plan during one call of Snakemake."""
+
+import sys
+import time
+from collections.abc import Callable, Mapping
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from hypper.errors import UserError
+from hypper.files import remove
+from hypper.study import costs
+from hypper.study.checks import check_pending
+from hypper.study.config import load_config
+from hypper.study.jobs import BATCHED, Job
+from hypper.study.locations import LOGS, RESULTS, WORK
+from hypper.study.plan import STAGES, Plan
+from hypper.study.tasks import FAILED
+
+
+class Session:
+    """A plan, and the jobs in it that are still to do.
+
+    A job is offered to Snakemake only while one of its digested outputs is missing. Modification
+    times and `.snakemake/` therefore decide nothing, and a finished study is checked at once.
+    """
+
+    def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
+        dag = workflow.dag_settings
+        self.forced = bool(dag and (dag.forceall or dag.forcerun))
+        try:
+            self.plan = Plan(load_config(config))
+            if workflow.is_main_process:
+                check_pending(self.plan)
+        except UserError as error:
+            sys.exit(f"Error: {error}")
+        self._lock, self._started = FileLock(Path(WORK, ".lock"), blocking=False), time.time()
+        if workflow.is_main_process:
+            self._drop_false_receipts()
+
+    def __getattr__(self, name: str) -> "Rule":
+        """Return the functions that fill in the rule of this name."""
+        if name not in STAGES:
+            raise AttributeError(name)
+        return Rule(self, name)
+
+    def pending(self, jobs: Any) -> list[str]:
+        """List the outputs of those jobs that have to run. Forcing offers them all."""
+        return [job.output for job in jobs if job.undone or self.forced]
+
+    def final_outputs(self) -> list[str]:
+        """List what `publish` waits for."""
+        return self.pending(planned.job for planned, _ in self.plan.published)
+
+    def sources(self) -> list[tuple[str, str]]:
+        """List what `publish` copies, and where to."""
+        return [(planned.output, place) for planned, place in self.plan.published]
+
+    def named_files(self) -> list[str]:
+        """List what `clean` keeps."""
+        jobs = self.plan.jobs.values()
+        return [path for job in jobs for path in (*job.tasks, job.output, job.log)]
+
+    def lock(self) -> None:
+        """Refuse a second run. The system frees this lock however the first one ends."""
+        try:
+            self._lock.acquire()
+        except Timeout:
+            sys.exit(f"Error: another run is using {Path.cwd()}. Wait for it, or stop it.")
+
+    def print_summary(self) -> None:
+        """Show the scores and where the results are."""
+        if (summary := Path(RESULTS, "summary.txt")).exists() and self._is_new(summary):
+            print(f"\n{summary.read_text(encoding='utf-8')}")
+            print(f"Results are in {Path(RESULTS).resolve()}; start with report.html.")
+
+    def print_failures(self) -> None:
+        """Name each reason for a failure once, with a job that failed for it and its log."""
+        failures: dict[str, list[Path]] = {}
+        for log in sorted(filter(self._is_new, Path(LOGS).rglob("*.log"))):
+            _, failed, reason = log.read_text(encoding="utf-8", errors="replace").partition(FAILED)
+            if failed:
+                failures.setdefault(reason.strip(), []).append(log)
+        for reason, (log, *others) in failures.items():
+            job = log.relative_to(LOGS).as_posix().rpartition("-")[0] or log.stem
+            more = f" and {len(others)} more jobs" if others else ""
+            print(f"Error in {job}{more}: {reason}\n  Log: {log.resolve()}")
+
+    def _is_new(self, path: Path) -> bool:
+        return path.stat().st_mtime >= self._started - 1
+
+    def _drop_false_receipts(self) -> None:
+        """Forget that a job ran if one of its files has since been deleted."""
+        for job in self.plan.jobs.values():
+            if job.rule in BATCHED and job.undone:
+                remove(Path(job.output))
+
+
+class Rule:
+    """Looks up a rule's job by its wildcards, for each directive that depends on it."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        self.session = session
+        jobs = (job for job in session.plan.jobs.values() if job.rule == name)
+        self._jobs = {job.wildcard: job for job in jobs}
+        self.name = name
+
+    def input(self, wildcards: Any) -> list[str]:
+        """The unfinished jobs that this one needs."""
+        return self.session.pending(self._job(wildcards).needs)
+
+    def tasks(self, wildcards: Any) -> list[dict[str, Any]]:
+        """The job's tasks, as plain data for its script."""
+        return [vars(task) for task in self._job(wildcards).tasks.values()]
+
+    def threads(self, wildcards: Any) -> int:
+        """One, but for fits to very large tables."""
+        return costs.threads(self.name, self._job(wildcards).shape)
+
+    def group(self, wildcards: Any) -> str | None:
+        """Short jobs go to a cluster together."""
+        is_short = self._job(wildcards).seconds() < costs.SHORT_JOB_SECONDS
+        return f"short_{self.name}" if is_short else None
+
+    @property
+    def resources(self) -> dict[str, Callable[[Any, int], int]]:
+        """Memory, minutes and scratch disk, which double with each retry."""
+
+        def growing(need: Callable[[Job], float]) -> Callable[[Any, int], int]:
+            return lambda wildcards, attempt: ceil(need(self._job(wildcards))) << (attempt - 1)
+
+        return {
+            "mem_mb": growing(lambda job: costs.memory_mb(job.rule, job.shape)),
+            "runtime": growing(lambda job: 10 + 3 * job.seconds() / 60),
+            "disk_mb": growing(lambda job: 100),
+        }
+
+    def _job(self, wildcards: Any) -> Job:
+        return self._jobs[wildcards.job]

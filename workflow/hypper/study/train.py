@@ -1,0 +1,110 @@
+"""The `train` stage: fit every setting, pick one on validation, and write its predictions."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from hypper.study import store
+from hypper.study.estimators import canonical, settings_of, too_many_rows
+from hypper.study.fitting import EVERYTHING, Fitted, Fitter, UnfittableError
+from hypper.study.models.base import Recipe
+from hypper.study.parts import TEST, TRAIN, VALIDATION, Part, load_parts
+from hypper.study.precision import average_precision
+from hypper.study.tasks import Task
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One setting of a method and of the classifier, fitted and tried on validation."""
+
+    candidate: dict[str, Any]
+    recipe: Recipe
+    fitted: Fitted
+    seconds: float
+    proba: np.ndarray
+    ap: float
+
+
+def train(task: Task) -> None:
+    """Write one method's predictions for one fold, or the reason why there are none."""
+    training, validation, test = load_parts(task, TRAIN, VALIDATION, TEST)
+    result = {"n_train": len(training.labels), "n_test": len(test.labels), "tried": {}}
+    try:
+        result |= _tune(task, training, validation, test)
+    except UnfittableError as reason:
+        result["problem"] = str(reason)
+    store.save(task.output, result)
+
+
+def _tune(task: Task, training: Part, validation: Part, test: Part) -> dict[str, Any]:
+    candidates = _candidates(task, len(training.labels))
+    fitter = Fitter(training, task.settings["classifier"])
+    started, tried, best = time.process_time(), {}, None
+    for trial in _trials(task, fitter, _shortlisted(task, candidates), validation):
+        key = canonical(trial.candidate["setting"])
+        tried[key] = max(trial.ap, tried.get(key, 0))
+        best = trial if best is None or trial.ap > best.ap else best
+    assert best is not None
+    search_seconds = time.process_time() - started
+    proba = best.fitted.predict(fitter.prepare(test.features))
+    return {
+        "problem": "" if np.ptp(proba, axis=0).any() else "predicted the same risk for every row",
+        "tried": tried,
+        "setting": best.candidate["setting"],
+        "classifier_setting": best.recipe.setting,
+        "rows_kept": best.fitted.rows,
+        "features": list(best.fitted.coder.levels),
+        "selected": "order" in best.candidate,
+        "prepare_seconds": sum(candidate["seconds"] for candidate in candidates),
+        "fit_seconds": best.seconds,
+        "search_seconds": search_seconds,
+        # The first class's share is what the others leave.
+        "validation": best.proba[:, 1:],
+        "test": proba[:, 1:],
+    }
+
+
+def _candidates(task: Task, rows: int) -> list[dict[str, Any]]:
+    prepared = {"problem": "", "candidates": [EVERYTHING]}
+    if "prepared" in task.inputs:
+        prepared = store.load(task.inputs["prepared"])
+    if problem := prepared["problem"] or too_many_rows(task.settings["classifier"], rows):
+        raise UnfittableError(problem)
+    return list(prepared["candidates"])  # type: ignore[arg-type]
+
+
+def _shortlisted(task: Task, candidates: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Keep the settings that a cheaper classifier found best on this fold's validation half."""
+    if "scout" not in task.inputs:
+        return candidates
+    tried = store.load(task.inputs["scout"], "tried")["tried"]
+    ranked = sorted(candidates, key=lambda c: -tried.get(canonical(c["setting"]), -1))
+    return ranked[: task.settings["shortlist"]]
+
+
+def _trials(
+    task: Task, fitter: Fitter, candidates: list[dict[str, Any]], validation: Part
+) -> Iterator[Trial]:
+    spec, beta, seed = (task.settings[key] for key in ("classifier", "beta", "seed"))
+    held_out, seen, reason = fitter.prepare(validation.features), set(), None
+    for candidate, setting in product(candidates, settings_of(spec)):
+        # Settings of a selector often keep the same features.
+        key = canonical([setting, fitter.features(candidate, beta)])
+        if "order" in candidate and key in seen:
+            continue
+        recipe, started = Recipe(spec, setting, seed, task.threads), time.process_time()
+        try:
+            fitted = fitter.fit(recipe, candidate, beta)
+        except UnfittableError as error:
+            reason = error
+            continue
+        seen.add(key)
+        seconds, proba = time.process_time() - started, fitted.predict(held_out)
+        ap = average_precision(validation.labels, proba)
+        yield Trial(candidate, recipe, fitted, seconds, proba, ap)
+    if reason and not seen:
+        raise reason
