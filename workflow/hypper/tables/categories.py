@@ -1,0 +1,66 @@
+"""Turning a column of text into categories, with one spelling for each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hypper.tables.column import TEXT, Column, narrow
+from hypper.tables.schema import Note, counted, listed
+from hypper.tables.spelling import as_mask, fold
+
+
+def commonest_spellings(text: pa.Array, keys: pa.Array, counts: np.ndarray) -> pa.Array:
+    """Replace each text with the most used of those that share its key."""
+    if len(pc.unique(keys)) == len(keys):
+        return text
+    tally = pa.table({"text": text, "key": keys, "rows": counts})
+    tally = tally.group_by(["key", "text"], use_threads=False).aggregate([("rows", "sum")])
+    tally = tally.sort_by([("rows_sum", "descending")])
+    rows, all_keys = tally["rows_sum"].to_numpy(), tally["key"].combine_chunks()
+    most = rows[pc.index_in(all_keys, all_keys).to_numpy()]
+    # A near tie goes to lower case, so that neither chance nor the order of the rows decides.
+    tally = tally.filter(2 * rows >= most).sort_by([("text", "descending")])
+    first = pc.index_in(keys, tally["key"].combine_chunks())
+    return tally["text"].combine_chunks().take(first)
+
+
+def known_spellings(text: pa.Array, levels: Sequence[str], merge: bool) -> pa.Array:
+    """Replace each text with the training file's spelling of it, where there is one."""
+    if not merge:
+        return text
+    known = pa.array(levels, TEXT)
+    return pc.coalesce(known.take(pc.index_in(fold(text), fold(known))), text)
+
+
+def as_categorical(
+    column: Column, spelt: pa.Array, filled: np.ndarray, known: Sequence[str] = ()
+) -> pd.Categorical:
+    """Build the categories: the known ones first, then the others in sorted order."""
+    levels = pc.unique(spelt.filter(filled))
+    if known:
+        first = pa.array(known, TEXT)
+        levels = pa.concat_arrays([first, levels.filter(pc.invert(pc.is_in(levels, first))).sort()])
+    else:
+        levels = levels.sort()
+    recode = np.where(filled, pc.index_in(spelt, levels).fill_null(-1).to_numpy(), -1)
+    dtype = pd.CategoricalDtype(pd.Index(levels, dtype="str"))
+    codes = narrow(recode, len(levels))[column.codes]
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
+
+
+def merge_notes(name: str, column: Column, spelt: pa.Array, filled: np.ndarray) -> list[Note]:
+    """Report the spellings that were merged into another."""
+    if len(pc.unique(spelt.filter(filled))) == filled.sum():
+        return []
+    encoded = spelt.dictionary_encode().indices.to_numpy()
+    changed = as_mask(pc.not_equal(column.values, spelt)) & filled
+    changed &= np.bincount(encoded)[encoded] > 1
+    typed, merged = column.values.filter(changed), spelt.filter(changed)
+    order = pc.sort_indices(typed)[:4]
+    pairs = zip(typed.take(order).to_pylist(), merged.take(order).to_pylist(), strict=True)
+    examples = ", ".join(f"{listed([old])} as {listed([new])}" for old, new in pairs)
+    text = f"Merged {counted(len(typed), 'other spelling')}, reading {examples}."
+    return [Note(level="info", column=name, text=text)]

@@ -1,0 +1,116 @@
+"""Reading any supported file into a grid that holds its data rows and nothing else."""
+
+import csv
+import gzip
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hypper.errors import UserError
+from hypper.tables.binary import read_parquet, read_workbook
+from hypper.tables.column import Column
+from hypper.tables.delimited import read_delimited
+from hypper.tables.grid import Grid, Request
+from hypper.tables.limits import check_limit
+from hypper.tables.schema import Note, counted
+from hypper.tables.spelling import as_mask, tidy_name
+
+PARQUET_ENDINGS = (".parquet", ".pq")
+WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+_READERS = dict.fromkeys(PARQUET_ENDINGS, read_parquet) | dict.fromkeys(
+    WORKBOOK_ENDINGS, read_workbook
+)
+_DAMAGE = (
+    *(EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
+    *(zlib.error, pa.ArrowInvalid, pa.ArrowNotImplementedError),
+)
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt)\s*:?", re.IGNORECASE)
+
+
+def read_grid(path: Path, request: Request) -> Grid:
+    """Read a file's data rows as text, choosing the format by the file's ending."""
+    if not path.is_file():
+        raise UserError("this is not a file." if path.exists() else "there is no such file.")
+    try:
+        grid = _READERS.get(path.suffix.lower(), read_delimited)(path, request)
+    except csv.Error as error:
+        if "field limit" in str(error):
+            check_limit("characters in a cell", csv.field_size_limit())
+        raise UserError(f"the file cannot be parsed ({error}).") from error
+    except _DAMAGE as error:
+        raise UserError(f"the file is damaged, or not what its ending says ({error}).") from error
+    for column in grid.columns.values():
+        check_limit("characters in a cell", pc.max(pc.utf8_length(column.values)).as_py() or 0)
+    if request.options.labels_file:
+        grid = _add_labels(grid, path.with_name(request.options.labels_file), request)
+    if (head := request.options.head) and len(grid.lines) > head:
+        grid = grid.take(np.arange(head))
+    if grid.layout.format == "parquet" or not len(grid.lines):
+        return grid
+    return _without_totals(_without_repeated_headers(_without_blanks(grid)))
+
+
+def _add_labels(grid: Grid, path: Path, request: Request) -> Grid:
+    labels, target = path.read_text(encoding="utf-8").splitlines(), request.options.target
+    if request.options.head:
+        labels = labels[: len(grid.lines)]
+    if len(labels) != len(grid.lines):
+        raise UserError(f"{path.name} has {len(labels):,} labels for {len(grid.lines):,} rows.")
+    return replace(
+        grid,
+        columns=grid.columns | {target: Column.of(labels)},
+        typed_names=grid.typed_names | {target: target},
+    )
+
+
+def _rows_holding(grid: Grid, texts: dict[str, str]) -> np.ndarray:
+    """Mark the rows in which every column holds its given text."""
+    marked = np.ones(len(grid.lines), dtype=bool)
+    for name, column in grid.columns.items():
+        marked &= as_mask(pc.equal(column.tidy, texts[name]))[column.codes]
+        if not marked.any():
+            break
+    return marked
+
+
+def _without_blanks(grid: Grid) -> Grid:
+    blank = _rows_holding(grid, dict.fromkeys(grid.columns, ""))
+    if len(grid.typed_names) == 1 and not blank.all():
+        # With one column, a blank line between values is a row whose value is missing.
+        blank[: np.flatnonzero(~blank)[-1]] = False
+    return grid.take(~blank)
+
+
+def _without_repeated_headers(grid: Grid) -> Grid:
+    """Drop the header rows that are left inside files joined end to end."""
+    if grid.layout.header_line is None or len(grid.columns) < 2:
+        return grid
+    repeated = _rows_holding(grid, {k: tidy_name(typed) for k, typed in grid.typed_names.items()})
+    if repeated.any():
+        text = f"The header is repeated in {counted(repeated.sum(), 'row')}, which is ignored."
+        grid.notes.append(Note(level="info", text=text))
+    return grid.take(~repeated)
+
+
+def _without_totals(grid: Grid) -> Grid:
+    """Drop a last row that holds a word like Total, found nowhere else, and then only numbers."""
+    if len(grid.lines) < 2:
+        return grid
+    filled = [column for column in grid.columns.values() if column.cell(-1)]
+    if not filled or not _TOTAL.fullmatch(filled[0].cell(-1)):
+        return grid
+    words = any(re.search(r"[^\W\deE]", column.cell(-1)) for column in filled[1:])
+    if words or filled[0].counts[filled[0].codes[-1]] > 1:
+        return grid
+    text = f"Line {grid.lines[-1]} is a row of totals, and is ignored."
+    grid.notes.append(Note(level="warning", text=text))
+    return grid.take(np.arange(len(grid.lines) - 1))

@@ -1,0 +1,81 @@
+"""A column of text held as its distinct values and a narrow code for each row.
+
+Every decision about a column looks at the distinct values only, which keeps reading fast.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hypper.tables.spelling import as_mask, tidy
+
+TEXT = pa.large_string()
+
+
+def narrow(codes: np.ndarray, size: int) -> np.ndarray:
+    """Copy codes from -1 to `size` into the smallest integer type that holds them."""
+    return codes.astype(np.min_scalar_type(-size - 1))
+
+
+@dataclass(frozen=True)
+class Column:
+    """The cells `values[codes]`, exactly as the file has them. An empty cell is ''."""
+
+    values: pa.Array
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, cells: pa.Array | Sequence[str]) -> Self:
+        """Encode a column of text."""
+        text = cells.cast(TEXT) if isinstance(cells, pa.Array) else pa.array(cells, TEXT)
+        encoded = text.fill_null("").dictionary_encode()
+        return cls(encoded.dictionary, narrow(encoded.indices.to_numpy(), len(encoded.dictionary)))
+
+    @classmethod
+    def join(cls, parts: Sequence["Column"]) -> "Column":
+        """Put columns end to end."""
+        if len(parts) <= 1:
+            return parts[0] if parts else cls.of([])
+        merged = pa.chunked_array([part.values for part in parts]).dictionary_encode()
+        values = merged.chunk(0).dictionary
+        recoded = [
+            narrow(chunk.indices.to_numpy(), len(values))[part.codes]
+            for chunk, part in zip(merged.chunks, parts, strict=True)
+        ]
+        return cls(values, np.concatenate(recoded))
+
+    @cached_property
+    def tidy(self) -> pa.Array:
+        """The distinct values without stray spaces."""
+        return tidy(self.values)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The number of rows that hold each distinct value."""
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    def filled(self, missing: Sequence[str] = ()) -> np.ndarray:
+        """Mark the distinct values that are neither blank nor among `missing`."""
+        return ~as_mask(pc.is_in(self.tidy, pa.array(["", *missing], TEXT)))
+
+    def cell(self, row: int) -> str:
+        """Return one row's text without stray spaces."""
+        return self.tidy[int(self.codes[row])].as_py()
+
+    def first_row(self, marked: np.ndarray) -> int:
+        """Find the first row that holds one of the marked distinct values."""
+        return int(marked[self.codes].argmax())
+
+    def take(self, rows: np.ndarray) -> "Column":
+        """Select rows by position or mask, and forget the values that none of them holds."""
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self.values)) > 0
+        if used.all():
+            return Column(self.values, codes)
+        recode = narrow(np.cumsum(used) - 1, len(used))
+        return Column(self.values.filter(used), recode[codes])

@@ -1,0 +1,119 @@
+"""Dates and times as people and spreadsheets write them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hypper.tables.spelling import as_mask, matches
+
+MOMENT = "datetime64[us]"
+
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {
+    name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
+}
+_PARTS = (
+    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    r"(?P<first>\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?P<mark>[-/. ]) ?"
+    r"(?P<second>\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(?P<third>\d{1,4})"
+    r"(?:[t ,]+(?P<hour>\d{1,2}):(?P<minute>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
+    r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
+)
+_ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
+_SERIAL_ORIGIN = np.datetime64("1899-12-30", "us")
+
+
+@dataclass(frozen=True)
+class Dates:
+    """Texts read both ways, before it is settled whether the day or the month comes first."""
+
+    by_order: dict[bool, np.ndarray]  # keyed by day_first; NaT where the text is no date
+
+    @classmethod
+    def of(cls, text: pa.Array) -> "Dates":
+        """Read tidy texts. Times that state a zone become UTC."""
+        if matches(text, _ISO).all():
+            iso = pd.to_datetime(pd.Index(text, dtype="str"), format="ISO8601", errors="coerce")
+            return cls(dict.fromkeys((True, False), iso.to_numpy(MOMENT)))
+        found = pc.extract_regex(pc.utf8_lower(text), _PARTS)
+        part = {
+            field.name: cells.fill_null("")
+            for field, cells in zip(found.type, found.flatten(), strict=True)
+        }
+        clock = _time_of_day(part)
+        return cls({order: _day(part, order) + clock for order in (True, False)})
+
+    def shown_order(self) -> bool | None:
+        """Return whether the day comes first, if one order reads more dates than the other."""
+        day, month = (np.isnat(self.by_order[order]).sum() for order in (True, False))
+        return None if day == month else bool(day < month)
+
+    def ambiguous(self) -> np.ndarray:
+        """Mark the dates like 01/02/2024, which depend on the order."""
+        day, month = self.by_order[True], self.by_order[False]
+        return (day != month) & ~np.isnat(day) & ~np.isnat(month)
+
+
+def from_numerals(text: pa.Array) -> np.ndarray:
+    """Read 45322 as a spreadsheet's day count and 20240131 as year, month and day."""
+    moments = np.full(len(text), np.datetime64("NaT", "us"))
+    serial = matches(text, r"^[1-7]\d{4}([.,]\d+)?$")
+    days = _number(pc.replace_substring(text.filter(serial), ",", "."))
+    moments[serial] = _SERIAL_ORIGIN + np.round(days * 86400).astype("timedelta64[s]")
+    packed = matches(text, r"^[12]\d{7}$")
+    digits = _number(text.filter(packed))
+    moments[packed] = _assemble(digits // 10000, digits // 100 % 100, digits % 100)
+    return moments
+
+
+def _number(text: pa.Array) -> np.ndarray:
+    """Convert digits and month names, with NaN for anything else."""
+    encoded = text.dictionary_encode()
+    values = [
+        float(value) if value[:1].isdigit() else _MONTH_NUMBERS.get(value, np.nan)
+        for value in encoded.dictionary.to_pylist()
+    ]
+    return np.array(values, dtype=float)[encoded.indices.to_numpy()]
+
+
+def _day(part: dict[str, pa.Array], day_first: bool) -> np.ndarray:
+    first, second, third = (_number(part[name]) for name in ("first", "second", "third"))
+    lengths = [pc.binary_length(part[name]).to_numpy() for name in ("first", "second", "third")]
+    named_first, named_second = (matches(part[name], "^[a-z]") for name in ("first", "second"))
+    year_first = (lengths[0] == 4) & ~named_first
+    dotted = as_mask(pc.equal(part["mark"], "."))
+    # Nobody writes the month first with dots.
+    month_first = named_first | (~named_second & ~year_first & ~dotted & (not day_first))
+    short_year = np.where(third < 69, third + 2000, third + 1900)
+    year = np.where(year_first, first, np.where(lengths[2] == 4, third, short_year))
+    # Version numbers (1.2.10) and digits between spaces are not dates.
+    padded = (lengths[0] == 2) & (lengths[1] == 2)
+    has_year = year_first | (lengths[2] == 4) | ((lengths[2] == 2) & (padded | ~dotted))
+    spaced = as_mask(pc.equal(part["mark"], " ")) & ~named_first & ~named_second
+    year[~has_year | spaced | (named_first & named_second)] = np.nan
+    day = np.where(year_first, third, np.where(month_first, second, first))
+    return _assemble(year, np.where(month_first, first, second), day)
+
+
+def _assemble(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
+    valid = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1)
+    months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(int).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + np.where(valid, day - 1, 0).astype("timedelta64[D]")
+    valid &= days.astype("datetime64[M]") == months
+    return np.where(valid, days.astype(MOMENT), np.datetime64("NaT", "us"))
+
+
+def _time_of_day(part: dict[str, pa.Array]) -> np.ndarray:
+    hour, minute, seconds, zone_hour, zone_minute = (
+        np.nan_to_num(_number(part[name]))
+        for name in ("hour", "minute", "seconds", "zone_hour", "zone_minute")
+    )
+    valid = hour <= 24
+    hour = np.where(matches(part["half"], "m"), hour % 12 + 12 * matches(part["half"], "p"), hour)
+    zone = (zone_hour * 60 + zone_minute) * np.where(matches(part["zone_sign"], "-"), -1, 1)
+    clock = np.round(((hour * 60 + minute - zone) * 60 + seconds) * 1e6).astype("timedelta64[us]")
+    return np.where(valid, clock, np.timedelta64("NaT", "us"))

@@ -1,0 +1,105 @@
+"""Reading the target column: its classes, and which of them is the positive one."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from hypper.errors import UserError, unknown
+from hypper.tables.categories import as_categorical, commonest_spellings, merge_notes
+from hypper.tables.column import TEXT, Column
+from hypper.tables.numbers import Numerals
+from hypper.tables.options import ReadOptions
+from hypper.tables.schema import Note, counted, listed
+from hypper.tables.spelling import FALSE_WORDS, PLACEHOLDER, TRUE_WORDS, fold, matches, tidy
+
+MOST_CLASSES = 100
+_MOST_NUMERIC_CLASSES = 20
+_TINY_CLASS = 3
+_TRUTH = dict.fromkeys(TRUE_WORDS, "true") | dict.fromkeys(FALSE_WORDS, "false")
+
+
+def read_labels(column: Column, options: ReadOptions, notes: list[Note]) -> pd.Categorical:
+    """Convert the target column, with NaN for the rows that have no label."""
+    filled = column.filled(options.missing)
+    keys = fold(column.tidy) if options.merge_spellings else column.tidy
+    placeholder = matches(keys, PLACEHOLDER) & ~matches(keys, "^(none|nil|unknown|missing)$")
+    if len(keys.filter(filled & ~placeholder).unique()) >= 2:
+        filled &= ~placeholder
+    if options.merge_spellings and _are_yes_and_no(keys.filter(filled)):
+        keys = pa.array([_TRUTH.get(key, key) for key in keys.to_pylist()], TEXT)
+    spelt = commonest_spellings(column.tidy, keys, column.counts)
+    notes += merge_notes(options.target, column, spelt, filled)
+    return as_categorical(column, spelt, filled)
+
+
+def _are_yes_and_no(keys: pa.Array) -> bool:
+    """Tell Y, yes and N from the three classes F, N and T."""
+    words = set(keys.unique()[: len(_TRUTH) + 1].to_pylist())
+    return words <= set(_TRUTH) and any(len(word) > 1 for word in words)
+
+
+def choose_positive(
+    labels: pd.Categorical, options: ReadOptions, notes: list[Note]
+) -> tuple[pd.Categorical, str | None]:
+    """Check the classes, and return them with the positive one (None when there are many)."""
+    labels = labels.remove_unused_categories()
+    _check_classes(labels, options)
+    counts = labels.value_counts()
+    if options.positive is None and len(counts) > 2:
+        if tiny := [label for label, count in counts.items() if count < _TINY_CLASS]:
+            text = f"Classes with under {_TINY_CLASS} rows, perhaps misspelt: {listed(tiny)}."
+            notes.append(Note(level="warning", column=options.target, text=text))
+        return labels, None
+    if options.positive is None:
+        return labels, str(counts[::-1].idxmin())  # on a tie yes, true and 1 sort last
+    positive = _match_label(options.positive, list(counts.index))
+    if len(counts) > 2:
+        text = f"{positive!r} is set against the other {len(counts) - 1} classes."
+        notes.append(Note(level="info", column=options.target, text=text))
+        labels = _against_the_rest(labels, positive)
+    if 2 * counts[positive] > len(labels):
+        text = (
+            f"The positive class {positive!r} is the larger one, so resampling favours the other."
+        )
+        notes.append(Note(level="warning", column=options.target, text=text))
+    return labels, positive
+
+
+def _check_classes(labels: pd.Categorical, options: ReadOptions) -> None:
+    classes, target = labels.categories, f"the target {options.target!r}"
+    if len(classes) < 2:
+        found = f"only one class, {classes[0]!r}" if len(classes) else "no labels"
+        advice = "If an empty cell means no, write that in." if len(classes) else ""
+        raise UserError(f"{target} has {found}; two are needed. {advice}".strip())
+    if options.positive is not None:
+        return
+    numbers = Numerals.of(pa.array(classes[:1000].to_list(), TEXT)).values(".")
+    many = len(classes) > _MOST_NUMERIC_CLASSES
+    fractions = (numbers % 1 > 0).any() and len(classes) > max(2, min(10, len(labels) / 3))
+    if np.isnan(numbers).mean() < 0.5 and (many or fractions):
+        raise UserError(
+            f"{target} is continuous: it has {counted(len(classes), 'different number')}, such as "
+            f"{listed(classes[:3])}. Cut it into classes first, or name one with --positive."
+        )
+    if len(classes) > MOST_CLASSES:
+        raise UserError(
+            f"{target} has {len(classes):,} different values, and the limit is {MOST_CLASSES} "
+            "classes. Choose another column, or name one class with --positive."
+        )
+
+
+def _match_label(wanted: str, classes: list[str]) -> str:
+    if wanted in classes:
+        return wanted
+    key, *keys = fold(tidy(pa.array([wanted, *classes], TEXT))).to_pylist()
+    # YAML reads a bare yes as true.
+    for forms in ([key], TRUE_WORDS if key == "true" else FALSE_WORDS if key == "false" else []):
+        if len(found := [c for c, k in zip(classes, keys, strict=True) if k in forms]) == 1:
+            return found[0]
+    raise UserError(unknown("positive label", wanted, classes))
+
+
+def _against_the_rest(labels: pd.Categorical, positive: str) -> pd.Categorical:
+    names = pd.Index(sorted([positive, f"not {positive}"]), dtype="str")
+    code = names.get_loc(positive)
+    return pd.Categorical.from_codes(np.where(labels == positive, code, 1 - code), names)

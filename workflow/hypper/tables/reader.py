@@ -1,0 +1,227 @@
+"""The one reader behind the commands and the pipeline."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hypper.errors import UserError
+from hypper.tables.cells import read_grid
+from hypper.tables.grid import Grid, Request
+from hypper.tables.header import match_column, resolve_columns
+from hypper.tables.kinds import Converter
+from hypper.tables.labels import choose_positive, read_labels
+from hypper.tables.options import ReadOptions
+from hypper.tables.schema import ColumnSchema, Note, Schema, counted, listed
+from hypper.tables.screening import screen
+
+
+@dataclass(frozen=True)
+class Table:
+    """A labelled table, typed and ready for a study.
+
+    Attributes
+    ----------
+    features : DataFrame
+        Categories, booleans, numbers and dates, on a RangeIndex.
+    labels : Series
+        Each row's class, as categories of text.
+    positive : str or None
+        The label of interest; None when there are more than two classes.
+    groups, times : Series or None
+        The columns that decide the folds.
+    schema : Schema
+        How to read a new file in the same way.
+    notes : list of Note
+        What was set aside, left out or merged; the warnings come first.
+    """
+
+    features: pd.DataFrame
+    labels: pd.Series
+    positive: str | None
+    groups: pd.Series | None
+    times: pd.Series | None
+    schema: Schema
+    notes: list[Note]
+
+
+def read_table(path: str | Path, options: ReadOptions) -> Table:
+    """Read a CSV, TSV, compressed, Parquet or workbook file into a labelled table.
+
+    Raises
+    ------
+    UserError
+        If the file is unreadable or ambiguous. The message names the cause.
+    """
+    needed = (options.target, options.group, options.time)
+    unneeded = [name for name in options.drop if name not in needed]
+    return _read(Path(path), Request(options, [options.target], unneeded))[0]
+
+
+def read_with_cells(path: str | Path, options: ReadOptions) -> tuple[Table, Grid]:
+    """Read a table together with the text of its rows, in all of the file's columns."""
+    return _read(Path(path), Request(options, [options.target]))
+
+
+def check_columns(path: str | Path, options: ReadOptions) -> None:
+    """Raise UserError if the top of the file lacks a column that the options name."""
+    with _naming(path):
+        top = Request(options.model_copy(update={"head": 1}), [options.target])
+        resolve_columns(options, list(read_grid(Path(path), top).typed_names))
+
+
+def read_features(
+    path: str | Path, schema: Schema, notes: list[Note] | None = None
+) -> pd.DataFrame:
+    """Read a new file's features with the types and spellings of the training file.
+
+    Parameters
+    ----------
+    path : path
+        In any supported format. It needs no target, and may have further columns.
+    schema : Schema
+        The training table's.
+    notes : list, optional
+        Receives warnings about unseen values and unreadable cells.
+
+    Returns
+    -------
+    DataFrame
+        One row for each data row, in order. Unseen categories follow the known ones.
+    """
+    options = _options_for_new_file(schema)
+    with _naming(path):
+        grid = read_grid(Path(path), Request(options, schema.names, like=schema.layout))
+        found = {name: match_column(name, list(grid.columns)) for name in schema.names}
+        if absent := [name for name, column in found.items() if column is None]:
+            raise UserError(
+                f"the model needs the missing column{'s' * (len(absent) > 1)} {listed(absent, 20)}."
+                f" The file has {listed(grid.columns, 20)}."
+            )
+        _require_rows(grid)
+        converter = Converter(grid, options, grid.notes)
+        values = {c.name: converter.apply(str(found[c.name]), c) for c in schema.columns}
+    if notes is not None:
+        notes += converter.notes
+    return pd.DataFrame(values, index=pd.RangeIndex(len(grid.lines)), copy=False)
+
+
+def _options_for_new_file(schema: Schema) -> ReadOptions:
+    """Keep what describes the data, and forget what described the training file alone."""
+    old = schema.options
+    kept = {"target", "missing", "merge_spellings", "header", "columns"}
+    return ReadOptions(**old.model_dump(include=kept))
+
+
+@contextmanager
+def _naming(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+def _require_rows(grid: Grid) -> None:
+    if not len(grid.lines):
+        raise UserError("there are no data rows below the header.")
+
+
+def _read(path: Path, request: Request) -> tuple[Table, Grid]:
+    with _naming(path):
+        grid = read_grid(path, request)
+        options = resolve_columns(request.options, list(grid.typed_names))
+        _require_rows(grid)
+        notes = [*grid.notes]
+        labels = read_labels(grid.columns[options.target], options, notes)
+        usable = _usable_rows(grid, labels, options, notes)
+        labels, positive = choose_positive(labels[usable], options, notes)
+        grid = grid.take(usable)
+        if options.sample:
+            sampled = _stratified_sample(labels.codes, options.sample)
+            grid, labels = grid.take(sampled), labels[sampled]
+        features, columns = _features(Converter(grid, options, notes), labels.codes)
+        groups, times = _groups(grid, options), _times(grid, options)
+    schema = Schema(options=options, layout=grid.layout, columns=columns)
+    notes.sort(key=lambda note: note.level != "warning")
+    target = pd.Series(labels, name=options.target)
+    return Table(features, target, positive, groups, times, schema, notes), grid
+
+
+def _usable_rows(
+    grid: Grid, labels: pd.Categorical, options: ReadOptions, notes: list[Note]
+) -> np.ndarray:
+    """Mark the rows that have a label and, where the folds need them, a group and a time."""
+    present = {("label", options.target): labels.codes >= 0}
+    labelled = grid.take(present["label", options.target]) if options.time else grid
+    if options.group:
+        present["group", options.group] = _groups(grid, options).notna().to_numpy()
+    if options.time and len(labelled.lines):
+        timed = np.ones(len(labels), dtype=bool)
+        timed[labels.codes >= 0] = _times(labelled, options).notna().to_numpy()
+        present["time", options.time] = timed
+    usable = np.ones(len(labels), dtype=bool)
+    for (role, name), marked in present.items():
+        if not marked.any():
+            raise UserError(f"the {role} column {name!r} is empty.")
+        if len(lines := grid.lines[usable & ~marked]):
+            where = f"line{'s' * (len(lines) > 1)} {listed(lines.tolist())}"
+            text = f"Set aside {counted(len(lines), 'row')} with no {role} ({where})."
+            notes.append(Note(level="warning", column=name, text=text))
+        usable &= marked
+    return usable
+
+
+def _stratified_sample(classes: np.ndarray, share: float) -> np.ndarray:
+    random = np.random.default_rng(0)
+    kept = np.zeros(len(classes), dtype=bool)
+    for code in range(classes.max() + 1):
+        rows = np.flatnonzero(classes == code)
+        kept[random.permutation(rows)[: max(1, round(share * len(rows)))]] = True
+    return kept
+
+
+def _groups(grid: Grid, options: ReadOptions) -> pd.Series:
+    if options.group is None:
+        return None
+    as_text = options.model_copy(update={"types": {options.group: "category"}})
+    return pd.Series(Converter(grid, as_text).learn(options.group)[0], name=options.group)
+
+
+def _times(grid: Grid, options: ReadOptions) -> pd.Series:
+    if options.time is None:
+        return None
+    values, schema = Converter(grid, options).learn(options.time)
+    if schema.kind not in ("date", "number"):
+        raise UserError(
+            f"the time column {options.time!r} holds neither dates nor numbers, but values such as "
+            f"{listed(schema.levels[:3])}. If it should, say which with --type NAME=date or =number."
+        )
+    return pd.Series(values, name=options.time)
+
+
+def _features(converter: Converter, classes: np.ndarray) -> tuple[pd.DataFrame, list[ColumnSchema]]:
+    options, notes = converter.options, converter.notes
+    reserved = {options.target, options.group, options.time, *options.drop} - set(options.keep)
+    features, columns, left_out = {}, [], []
+    for name in (name for name in converter.grid.columns if name not in reserved):
+        earlier = len(notes)
+        values, schema = converter.learn(name)
+        values = pd.Series(values, copy=False)
+        screened = options.screen and name not in options.keep
+        if values.isna().all():
+            # A closing separator on each line makes a column that nobody meant.
+            if converter.grid.typed_names[name].strip():
+                notes.append(Note(level="warning", column=name, text="Set aside: it is empty."))
+        elif screened and (reason := screen(values, classes)):
+            text = f"Left out: {reason}. --keep puts it back."
+            notes[earlier:] = [Note(level="warning", column=name, text=text)]
+            left_out.append(f"{name!r} is left out, as {reason}; --keep puts it back.")
+        else:
+            features[name] = values
+            columns.append(schema)
+    if not features:
+        raise UserError(" ".join(["no column is left to learn from.", *left_out[:5]]))
+    return pd.DataFrame(features, copy=False), columns

@@ -1,0 +1,74 @@
+"""The reader's decisions about a table, kept so that a new file can be read the same way."""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from hypper.tables.options import Kind, ReadOptions
+
+
+class Note(BaseModel):
+    """Something that the reader did or noticed, in words for the user."""
+
+    level: Literal["info", "warning"]
+    column: str | None = None
+    text: str
+
+
+class ColumnSchema(BaseModel):
+    """How one column's text becomes values."""
+
+    name: str
+    kind: Kind
+    levels: list[str] = []
+    whole: bool = False
+    decimal: str | None = None
+    unit: str = ""
+    day_first: bool | None = None
+    unreadable: float = 0.0  # the share of filled cells that were not of the column's kind
+
+
+class Layout(BaseModel):
+    """How a file stores its cells."""
+
+    format: Literal["text", "workbook", "parquet"]
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header_line: int | None = None
+
+
+class Schema(BaseModel):
+    """All that is needed to read a new file's features like the training file's."""
+
+    options: ReadOptions
+    layout: Layout
+    columns: list[ColumnSchema]
+
+    @property
+    def names(self) -> list[str]:
+        """The feature columns, in order."""
+        return [column.name for column in self.columns]
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        """Each feature column's type, by name."""
+        return {column.name: column.kind for column in self.columns}
+
+    def only(self, names: Iterable[str]) -> Self:
+        """Narrow the schema to the named columns, in the order given."""
+        by_name = {column.name: column for column in self.columns}
+        return self.model_copy(update={"columns": [by_name[name] for name in names]})
+
+
+def counted(count: int, noun: str) -> str:
+    """Word a count: '1 row', '1,200 rows'."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[object], most: int = 5) -> str:
+    """Quote the first few items for a message."""
+    quoted = [repr(item[:60] if isinstance(item, str) else item) for item in items]
+    more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + more

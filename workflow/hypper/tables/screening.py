@@ -1,0 +1,72 @@
+"""Columns that would flatter a model: identifiers, and those that alone give the label away."""
+
+import numpy as np
+import pandas as pd
+
+# An identifier may repeat a little, as when some rows are entered twice.
+_UNIQUE_SHARE = 0.95
+# A leak gets at most this share wrong of the rows that always guessing the largest class does.
+_LEAK_ERRORS = 0.02
+# In a smaller table, chance alone makes columns look like either.
+_FEWEST_ROWS = 30
+_FEWEST_RARE_ROWS = 5
+
+
+def screen(values: pd.Series, classes: np.ndarray) -> str | None:
+    """Say why a column should be left out, or return None if it should not."""
+    if len(values) < _FEWEST_ROWS:
+        return None
+    ordered = not isinstance(values.dtype, pd.CategoricalDtype)
+    codes, levels = pd.factorize(values, sort=True) if ordered else (values.cat.codes, None)
+    table = _cross_table(np.asarray(codes), classes)
+    if _gives_label_away(table, ordered):
+        return "it alone gives the label away"
+    filled, distinct = table[1:].sum(), len(table) - 1
+    unique = distinct >= _UNIQUE_SHARE * filled and filled >= max(_FEWEST_ROWS, len(values) / 2)
+    if unique and (not ordered or _are_serial_numbers(np.asarray(levels), filled)):
+        return "it is an identifier, with a different value in nearly every row"
+    return None
+
+
+def _cross_table(codes: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """Count the rows by value and class. The first line is for the missing value."""
+    width, height = int(classes.max()) + 1, int(codes.max()) + 2
+    cells = (codes.astype(np.int64) + 1) * width + classes
+    return np.bincount(cells, minlength=height * width).reshape(height, width)
+
+
+def _are_serial_numbers(levels: np.ndarray, rows: int) -> bool:
+    """Tell whole numbers that avoid repeats from measurements, which would repeat by chance."""
+    if levels.dtype.kind not in "if" or (levels % 1 != 0).any():
+        return False
+    span = float(levels[-1]) - float(levels[0]) + 1
+    # Uniform draws repeat the least of all, so this many repeats is a floor for a measurement.
+    expected = rows + span * np.expm1(-rows / span)
+    return expected >= 8 and rows - len(levels) <= expected / 8
+
+
+def _gives_label_away(table: np.ndarray, ordered: bool) -> bool:
+    rare = table.sum() - table.sum(axis=0).max()
+    if rare < _FEWEST_RARE_ROWS:
+        return False
+    errors = _errors_by_value(table)
+    if ordered:
+        errors = min(errors, _errors_by_range(table))
+    return errors <= _LEAK_ERRORS * rare
+
+
+def _errors_by_value(table: np.ndarray) -> int:
+    """Count the mistakes in guessing each row's class from the other rows of its value."""
+    # Values seen once are pooled: a reason filled in for refunds only is a leak, however varied.
+    single = table.sum(axis=1) == 1
+    table = np.vstack([table[~single], table[single].sum(axis=0)])
+    second, best = np.sort(table, axis=1)[:, -2:].T
+    return int(table.sum() - best[best - 1 > second].sum())
+
+
+def _errors_by_range(table: np.ndarray) -> int:
+    """Estimate the mistakes of a rule that gives each class a range of values."""
+    mixed = table.sum() - table.max(axis=1).sum()
+    changes = np.count_nonzero(np.diff(table[1:].argmax(axis=1)))
+    # The rule gets one cut for each class; beyond those, a stray row shows as two changes.
+    return int(mixed + (max(changes - table.shape[1], 0) + 1) // 2)

@@ -1,0 +1,54 @@
+"""When two pieces of text are the same name or value."""
+
+import unicodedata
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# What people and programs write for a missing number, date or boolean. In a column of
+# categories these are ordinary values: NA is Namibia, and None is a level of cover.
+PLACEHOLDER = (
+    r"^(n/?a|n\.a\.?|<na>|nan|nat|null|nil|none|missing|unknown|\\n|[-–—?.]+|[-+]?(inf|infinity|∞)"
+    r"|#(n/a|nv|div/0!|value!|ref!|name\?|num!|null!|#+))$"
+)
+TRUE_WORDS = ("true", "yes", "y", "t", "1")
+FALSE_WORDS = ("false", "no", "n", "f", "0")
+
+_PADDING = " \t\n\r\0\x1a\xa0\u2007\u200b\u202f\u3000\ufeff"
+
+
+def as_mask(booleans: pa.Array) -> np.ndarray:
+    """Convert Arrow booleans to NumPy's."""
+    return booleans.to_numpy(zero_copy_only=False)
+
+
+def matches(text: pa.Array, pattern: str) -> np.ndarray:
+    """Mark the texts that match a regular expression in any letter case."""
+    return as_mask(pc.match_substring_regex(text, pattern, ignore_case=True))
+
+
+def tidy(text: pa.Array) -> pa.Array:
+    """Trim padding, and compose the accents that macOS stores as separate characters."""
+    text = pc.utf8_trim(text, _PADDING)
+    if pc.any(pc.starts_with(text, '"')).as_py():
+        # CSV parsers leave the quotes on a field that has a space in front of it.
+        text = pc.replace_substring_regex(text, r'^"([^"]*)"$', r"\1")
+    return text if pc.all(pc.string_is_ascii(text)).as_py() else pc.utf8_normalize(text, "NFC")
+
+
+def fold(text: pa.Array) -> pa.Array:
+    """Reduce tidy values to keys that ignore letter case, spacing, and the .0 of 12.0."""
+    keys = pc.replace_substring_regex(pc.utf8_lower(text), r"[\s\p{Zs}]+", " ")
+    return pc.replace_substring_regex(keys, r"^(-?\d+)[.,]0{1,2}$", r"\1")
+
+
+def tidy_name(name: str) -> str:
+    """Trim a column name and put it on one line."""
+    name = name.strip(_PADDING)
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def fold_name(name: str) -> str:
+    """Reduce a column name to a key that ignores letter case and spacing."""
+    return tidy_name(name).casefold()
