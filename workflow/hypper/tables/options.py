@@ -1,11 +1,12 @@
 """What a user can say about how a table is read."""
 
 import codecs
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 Kind = Literal["category", "number", "date", "boolean"]
+KINDS = get_args(Kind)
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 

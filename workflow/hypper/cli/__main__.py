@@ -1,0 +1,3 @@
+from hypper.cli import main
+
+main()

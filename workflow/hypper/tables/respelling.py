@@ -1,0 +1,52 @@
+"""Writing new values the way that a file's column writes its own."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from hypper.tables.column import Column
+from hypper.tables.schema import ColumnSchema
+
+_DIGITS = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?")
+_EXAMPLES = 1000
+
+
+def respell(new: pd.Series, old: pd.Series, column: Column, schema: ColumnSchema) -> list[str]:
+    """Spell new values of a feature whose rows `old` were read from the cells `column`."""
+    if schema.kind == "category":
+        return new.astype("str").fillna("").tolist()
+    stated = old.notna().to_numpy()
+    spelling = pd.Series(column.codes[stated], index=old[stated])
+    spelling = spelling[~spelling.index.duplicated()]
+    texts = np.array(column.tidy.take(spelling.to_numpy()).to_pylist(), dtype=object)
+    position = spelling.index.get_indexer(new)
+    cells = np.where(position >= 0, texts[position], "")
+    if (unseen := (position < 0) & new.notna().to_numpy()).any():
+        spell = _spell_dates if schema.kind == "date" else _spell_numbers
+        cells[unseen] = spell(new[unseen], texts[:_EXAMPLES].tolist(), schema)
+    return cells.tolist()
+
+
+def _spell_numbers(numbers: pd.Series, examples: list[str], schema: ColumnSchema) -> list[str]:
+    """Use the column's decimal mark, its number of decimals and its unit."""
+    mark = schema.decimal or "."
+    digits = [found.group() for text in examples if (found := _DIGITS.search(text))]
+    decimals = max((len(text.partition(mark)[2]) for text in digits), default=0)
+    form = ".15g" if any("e" in text.lower() for text in digits) else f"z.{decimals}f"
+    dressed = (text for text in examples if schema.unit and schema.unit in text)
+    before, *_, after = _DIGITS.split(re.sub(r"[-+−()]", "", next(dressed, "0")), maxsplit=1)
+    scaled = numbers * 100 if schema.unit == "%" else numbers
+    return [f"{before}{format(number, form).replace('.', mark)}{after}" for number in scaled]
+
+
+def _spell_dates(moments: pd.Series, examples: list[str], schema: ColumnSchema) -> list[str]:
+    """Use the column's pattern, or ISO 8601 if pandas has none for it."""
+    example = max(examples, key=len)
+    day_first = schema.day_first is not False and not example[:4].isdigit()
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        pattern = guess_datetime_format(example, dayfirst=day_first)
+    pattern = pattern or ("%Y-%m-%d %H:%M:%S" if ":" in example else "%Y-%m-%d")
+    return moments.dt.tz_localize("UTC").dt.strftime(pattern).tolist()
