@@ -5,6 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hypper.report.figures import draw_figures
+from hypper.report.page import write_page
 from hypper.report.results import Results
 
 # Method: family, size and its true effect on AP.
@@ -113,3 +115,15 @@ def study():
 @pytest.fixture(scope="session")
 def odd_names():
     return ODD
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory):
+    """A folder with the page and figures of a study in which every name is awkward."""
+    methods = SAMPLERS | {name: (name, np.nan, -0.01) for name in [*ODD, "_" + "long" * 40]}
+    results = simulate([ODD[5], "NA"], [ODD[0]], resampling=methods, selection=SELECTORS)
+    folder = tmp_path_factory.mktemp("published")
+    for dataset in (None, ODD[5]):
+        draw_figures(results, folder / "figures", dataset)
+    write_page(results, [folder / "figures"], folder / "report.html")
+    return folder

@@ -52,7 +52,7 @@ def plane(x_label: str, y_label: str = "", height: float = 2.9) -> Axes:
     """Axes that fill their figure. Labels lie outside, and saving widens the page to fit them."""
     axes = Figure((WIDTH, height)).add_axes((0, 0, 1, 1))
     axes.set(xlabel=x_label, ylabel=y_label)
-    axes.locator_params(nbins=5)
+    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
     axes.grid(axis="both" if y_label else "x")
     return axes
 
@@ -68,11 +68,11 @@ def rows(names: Sequence[str], x_label: str) -> Axes:
     return axes
 
 
-def legend(axes: Axes, entries: Iterable[tuple[Artist, str]], columns: int = 3) -> None:
+def legend(axes: Axes, entries: Iterable[tuple[Artist, str]]) -> None:
     """Put a key under the axes, where it hides no data."""
     handles, names = zip(*entries, strict=True)
     below = -0.45 / axes.figure.bbox.height * axes.figure.dpi
-    axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, below), ncols=columns)
+    axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, below), ncols=3)
 
 
 def title(axes: Axes, heading: str, context: Iterable[str]) -> None:
@@ -81,6 +81,13 @@ def title(axes: Axes, heading: str, context: Iterable[str]) -> None:
     above |= {"xy": (0.5, 1), "ha": "center"}
     axes.annotate(wrap(heading, 52), xytext=(0, 20), weight="bold", size=9.5, **above)
     axes.annotate(" · ".join(map(label, context)), xytext=(0, 7), color=GREY, **above)
+
+
+def footnote(axes: Axes, text: str) -> None:
+    """Put small print under everything else, so that it travels with the figure."""
+    lowest = axes.get_legend() or (axes.xaxis.label if axes.get_xlabel() else axes.patch)
+    where: dict[str, Any] = {"xycoords": lowest, "xytext": (0, -5), "textcoords": "offset points"}
+    axes.annotate(wrap(text, 78), (0.5, 0), ha="center", va="top", size=7.5, color=GREY, **where)
 
 
 def save(axes: Axes, path: Path) -> None:

@@ -16,7 +16,7 @@ from hypper.report.canvas import BLUE, COLOURS, GREY, INK, PALE, RED
 from hypper.report.text import label
 from hypper.report.wording import TROUBLED
 from hypper.stats.paired import BETTER, UNCLEAR, UNTESTED, WORSE
-from hypper.stats.scores import CONTROL
+from hypper.stats.scores import CONTROL, series_names
 
 AP = "Average precision (test)"
 VERDICTS = {BETTER: (BLUE, "^"), WORSE: (RED, "v"), UNCLEAR: (GREY, "o"), UNTESTED: (GREY, "x")}
@@ -47,10 +47,11 @@ def intervals(summary: pd.DataFrame) -> Axes:
     axes = canvas.rows(_names(summary), "Test AP less that of doing nothing")
     axes.axvline(0, color=INK, linewidth=0.8)
     entries = []
-    for verdict, part in summary.reset_index(drop=True).groupby("verdict"):
+    for verdict, part in summary.reset_index().dropna(subset="difference").groupby("verdict"):
         colour, marker = VERDICTS[verdict]
         axes.hlines(part.index, part["low"], part["high"], color=colour)
-        entries.append((*axes.plot(part["difference"], part.index, marker, color=colour), verdict))
+        (dots,) = axes.plot(part["difference"], part.index, marker, color=colour)
+        entries.append((dots, verdict))
     canvas.legend(axes, entries)
     return axes
 
@@ -87,12 +88,11 @@ def trade_off(summary: pd.DataFrame, cost: str, x_label: str) -> Axes:
     axes = canvas.plane(x_label, AP)
     # Six colours and seven markers give 42 pairs before one repeats.
     looks = zip(cycle(COLOURS), cycle(MARKERS))
-    names = summary["family"].where(summary["size"].notna(), summary["method"])
     entries = []
-    for (name, sized), part in summary.groupby([names, summary["size"].notna()], sort=False):
+    for name, part in summary.groupby(series_names(summary), sort=False):
         colour, marker = (INK, "*") if name == CONTROL else next(looks)
         line = axes.plot(part[cost], part["ap"], color=colour, marker=marker, linewidth=0.9)[0]
-        line.set(linestyle="-" if sized else "", markersize=9 if name == CONTROL else 4.5)
+        line.set(linestyle="-" if len(part) > 1 else "", markersize=9 if name == CONTROL else 4.5)
         entries.append((line, _name(name, (part["problem"] != "").any())))
     for ap in summary.loc[summary["method"] == CONTROL, "ap"]:
         axes.axhline(ap, color=INK, linestyle=":", linewidth=0.8)

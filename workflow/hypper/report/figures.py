@@ -24,7 +24,7 @@ TOP_CURVES = 3
 
 
 class Chart(NamedTuple):
-    """A drawn figure: what it shows, of what, and anything to add to that kind's caption."""
+    """A drawn figure: what it shows, of what, and the small print to go under it."""
 
     axes: Axes
     kind: str
@@ -69,6 +69,8 @@ def _save(chart: Chart, dataset: str | None, folder: Path, formats: Sequence[str
         chart.classifier,
     ]
     canvas.title(chart.axes, chart.heading, filter(None, context))
+    if chart.remark:
+        canvas.footnote(chart.axes, chart.remark)
     users = [file_name(name) if name else "" for name in (dataset, chart.classifier)]
     stem = ".".join(filter(None, [users[0], chart.scenario, users[1], chart.kind, chart.variant]))
     for suffix in formats:
@@ -171,8 +173,8 @@ def _diagrams(results: Results, dataset: str | None) -> Iterator[Chart]:
     for contest in contests(results, dataset):
         if len(contest.test.mean_ranks) > 1 and contest.test.n_blocks > 1:
             variant = "" if contest.field == EVERY_METHOD else contest.field
-            where = contest.scenario, contest.classifier, variant
-            yield Chart(nemenyi(contest), "nemenyi", f"Mean ranks: {contest.title}", *where)
+            where = contest.scenario, contest.classifier, variant, contest.statement
+            yield Chart(nemenyi(contest.test), "nemenyi", f"Mean ranks: {contest.title}", *where)
 
 
 def _remark(panel: pd.DataFrame) -> str:

@@ -7,25 +7,22 @@ from matplotlib.ticker import MaxNLocator
 
 from hypper.report import canvas
 from hypper.report.canvas import BLUE, GREY, INK
-from hypper.report.contests import Contest
-from hypper.report.text import label, wrap
+from hypper.report.text import label
 from hypper.stats import RankTest
 
 LEVEL = 0.15  # Inches for each bar and each line of names.
 HEADROOM = 3.2  # In levels, for the ticks and the critical difference.
 
 
-def nemenyi(contest: Contest) -> Axes:
+def nemenyi(test: RankTest) -> Axes:
     """Draw mean ranks, with a bar joining the methods that the test cannot tell apart."""
     axes = canvas.plane("")
     axes.grid(False)
-    lowest = _ranks(axes, contest.test)
-    _scale(axes, contest.test)
-    axes.set_ylim(lowest - 0.8, HEADROOM)
+    lowest = _ranks(axes, test)
+    _scale(axes, test)
+    axes.set_ylim(lowest - 0.5, HEADROOM)
     figure: Any = axes.figure
-    figure.set_size_inches(2.8, LEVEL * (HEADROOM - lowest + 0.8))
-    note = wrap(contest.statement, 78)
-    axes.text(0.5, 0, note, transform=axes.transAxes, ha="center", va="top", size=7.5, color=GREY)
+    figure.set_size_inches(2.8, LEVEL * (HEADROOM - lowest + 0.5))
     return axes
 
 
@@ -54,7 +51,9 @@ def _ranks(axes: Axes, test: RankTest) -> float:
     for text in drawn["labels"]:
         name, rank = label(text.get_text(), 30), test.mean_ranks[text.get_text()]
         left = text.get_horizontalalignment() == "right"
-        text.set(text=f"{name} ({rank:.2f})" if left else f"({rank:.2f}) {name}", color=INK, size=8)
+        text.set(
+            text=f"{name} ({rank:.2f}) " if left else f" ({rank:.2f}) {name}", color=INK, size=8
+        )
     return min(text.get_position()[1] for text in drawn["labels"])
 
 

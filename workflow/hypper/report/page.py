@@ -50,9 +50,7 @@ def write_page(results: Results, figures_folders: Iterable[str | Path], path: st
         overview=datasets_sheet(results),
         benchmarks=benchmark_sheets(results.scores),
         config=yaml.safe_dump(results.about["config"], allow_unicode=True, sort_keys=False),
-        versions=Sheet(
-            pd.DataFrame(results.about["versions"].items(), columns=["package", "version"]), ""
-        ),
+        versions=_listing(results.about["versions"], "package", "version"),
         scenarios=SCENARIOS,
     )
     write_text(path, page)
@@ -84,10 +82,14 @@ def _dataset(results: Results, name: str, figures: list[dict[str, Any]]) -> dict
             scenario: _scores(part, results.about["metrics"])
             for scenario, part in rows.groupby("scenario")
         },
-        "columns": Sheet(pd.DataFrame(facts["columns"].items(), columns=["column", "read as"]), ""),
-        "feature_table": Sheet(pd.DataFrame(facts["features"]), ""),
-        "value_table": Sheet(pd.DataFrame(facts["values"]), ""),
+        "columns": _listing(facts["columns"], "column", "read as"),
+        "feature_table": Sheet(pd.DataFrame(facts["features"])),
+        "value_table": Sheet(pd.DataFrame(facts["values"])),
     }
+
+
+def _listing(mapping: dict[str, str], *header: str) -> Sheet:
+    return Sheet(pd.DataFrame(mapping.items(), columns=header))
 
 
 def _scores(rows: pd.DataFrame, metrics: list[str]) -> Sheet:

@@ -31,7 +31,7 @@ class Sheet:
     """
 
     data: pd.DataFrame
-    caption: str
+    caption: str = ""
     shown: pd.DataFrame | None = None
     bold: set[tuple[int, int]] = field(default_factory=set)
 

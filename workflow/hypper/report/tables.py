@@ -15,7 +15,7 @@ from hypper.report.digest import digest
 from hypper.report.results import Results
 from hypper.report.sheets import MISSING, Sheet
 from hypper.report.wording import MARKS_KEY, SCENARIOS, level, marks
-from hypper.stats.scores import METHOD, in_order
+from hypper.stats.scores import CONTROL, METHOD, in_order
 from hypper.tables.writer import write_table
 
 ERRORS = (
@@ -154,8 +154,7 @@ def _settings(scores: pd.DataFrame) -> Sheet:
 
 
 def _selected_features(scores: pd.DataFrame) -> Sheet:
-    chosen = scores[(scores["scenario"] == "selection") & (scores["method"] != "none")]
-    listed = chosen.dropna(subset=["ap", "features"])
+    listed = scores[(scores["method"] != CONTROL) & (scores["features"].fillna("") != "")]
     features = listed.assign(feature=listed["features"].map(json.loads)).explode("feature")
     caption = "The features that each selector kept, and on how many folds."
     return Sheet(_tally(features, "feature"), caption)

@@ -72,7 +72,8 @@ def _finding(rows: pd.DataFrame, alpha: float) -> tuple[str, str]:
         return "Nothing beats doing nothing.", tally + _few_folds(tested)
     named = winners.head(NAMED_WINNERS).itertuples()
     gains = "; ".join(f"{_name(row)}, {row.difference:+.3f}" for row in named)
-    headline = "One method beats" if len(winners) == 1 else f"{len(winners)} methods beat"
+    methods = len(winners.drop_duplicates(["scenario", "method"]))
+    headline = "One method beats" if methods == 1 else f"{methods} methods beat"
     return f"{headline} doing nothing.", f"{tally} Largest gain in AP: {gains}."
 
 

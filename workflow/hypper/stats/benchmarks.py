@@ -10,7 +10,7 @@ from itertools import permutations
 
 import pandas as pd
 
-from hypper.stats.scores import CONTROL, FOLD, RANDOM, by_fold, in_order
+from hypper.stats.scores import CONTROL, FOLD, RANDOM, by_fold, in_order, series_names
 
 WON_BACK = ["dataset", "classifier", "method", "size", "folds", "ap_none", "ap_random", "ap"]
 WON_BACK += ["loss", "loss_se", "gain", "gain_se", "share", "se", "note"]
@@ -152,8 +152,7 @@ def _share(trio: pd.DataFrame) -> tuple:
 
 def _selection_folds(scores: pd.DataFrame) -> pd.DataFrame:
     rows = scores[scores["scenario"] == "selection"]
-    own_size = rows["size"].isna() & (rows["method"] != CONTROL)
-    selector = rows["family"].mask(own_size, rows["method"] + " (own size)")
+    selector = series_names(rows)
     note = selector.map(_flag).where(_has_problem(rows), "")
     folds = rows.assign(selector=selector, note=note).groupby([*SELECTOR, "dataset", *FOLD])
     # A fold that lacks one size has no mean: the other sizes would stand in for it.

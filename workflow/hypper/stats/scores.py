@@ -26,6 +26,14 @@ def by_fold(
     return scores.pivot(index=FOLD, columns=columns, values=value).dropna(how="all")
 
 
+def series_names(scores: pd.DataFrame) -> pd.Series:
+    """Name each row's family, parting its set sizes from a member that finds its own size."""
+    sized = scores["size"].notna()
+    own_size = ~sized & scores["method"].isin(scores.loc[sized, "family"])
+    names = scores["family"].where(sized, scores["method"])
+    return names.mask(own_size, names + " (own size)")
+
+
 def describe_problems(problems: pd.Series) -> str:
     """Join the reasons for which a method was skipped or constant, with their counts."""
     reasons = problems[problems.notna() & (problems != "")].tolist()

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from hypper.report.wording import verdict
+
+
+def judge(study, test_gain, validation_gain):
+    results = study(resampling={"none": ("none", np.nan, 0), "enn": ("enn", np.nan, 0)})
+    enn = results.scores["method"] == "enn"
+    results.scores.loc[enn, ["ap", "validation_ap"]] += [test_gain, validation_gain]
+    return verdict(results, "a")
+
+
+@pytest.mark.parametrize(
+    ("test_gain", "validation_gain", "headline", "recipe"),
+    [
+        (0.1, 0.1, "One method beats", "by enn. On the test rows it beats doing nothing"),
+        (0.1, -0.1, "One method beats", "no winner kept its lead"),
+        (0, -0.1, "Nothing beats", "lightgbm on all rows and columns."),
+        (0, 0.1, "Nothing beats", "doing nothing is a sound choice"),
+        (-0.1, 0.1, "Nothing beats", "prefer doing nothing"),
+    ],
+)
+def test_the_recipe_agrees_with_the_headline(study, test_gain, validation_gain, headline, recipe):
+    found = judge(study, test_gain, validation_gain)
+    assert found.headline.startswith(headline)
+    assert recipe in found.paragraphs[1]
+
+
+def test_without_a_control_no_verdict_is_claimed(study):
+    found = verdict(study(resampling={"enn": ("enn", np.nan, 0)}), "a")
+    assert found.headline == "No method was compared with doing nothing."
+    assert "Doing nothing scores" not in " ".join(found.paragraphs)
+
+
+def test_a_constant_recipe_is_flagged(study):
+    results = study()
+    results.scores["problem"] = "predicted a constant"
+    assert "Take care: predicted a constant (8 of 8 folds)" in verdict(results, "a").paragraphs[1]
