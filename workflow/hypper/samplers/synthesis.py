@@ -55,7 +55,7 @@ def _clashes(agrees: np.ndarray) -> np.ndarray:
 
 
 def _typed(column: pd.Series) -> pd.Series:
-    """Give a column of Python objects, or of Arrow's dates and decimals, a dtype with arithmetic."""
+    """Give Python objects, and Arrow's dates and decimals, a dtype with arithmetic."""
     kind = types.infer_dtype(column)
     if kind == "date" or (kind.startswith("datetime") and column.dtype == object):
         aware = getattr(column.dropna().iloc[0], "tzinfo", None) is not None
