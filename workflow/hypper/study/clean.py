@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from hypper.files import remove
-from hypper.study.locations import LOGS, WORK
+from hypper.study.locations import LOCK, LOGS, WORK
 
 
 def clean(keep: list[str]) -> int:
     """Delete every work file and log that is not listed, and return their number."""
-    kept = {Path(path) for path in keep} | {Path(WORK, ".lock")}
+    kept = {Path(path) for path in keep} | {Path(LOCK)}
     parents = {parent for path in kept for parent in path.parents}
     folders, removed = [Path(WORK), Path(LOGS)], 0
     while folders:

@@ -2,22 +2,19 @@
 
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from hypper.errors import UserError
 from hypper.files import remove
-from hypper.study import costs
+from hypper.study import costs, outcome
 from hypper.study.checks import check_pending
 from hypper.study.config import load_config
 from hypper.study.jobs import BATCHED, Job
-from hypper.study.locations import LOGS, RESULTS, WORK
 from hypper.study.plan import STAGES, Plan
-from hypper.study.tasks import FAILED
 
 
 class Session:
@@ -30,15 +27,12 @@ class Session:
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
         dag = workflow.dag_settings
         self.forced = bool(dag and (dag.forceall or dag.forcerun))
-        try:
+        self._started = time.time()
+        with _exit_on_mistake():
             self.plan = Plan(load_config(config))
             if workflow.is_main_process:
                 check_pending(self.plan)
-        except UserError as error:
-            sys.exit(f"Error: {error}")
-        self._lock, self._started = FileLock(Path(WORK, ".lock"), blocking=False), time.time()
-        if workflow.is_main_process:
-            self._drop_false_receipts()
+                self._drop_false_receipts()
 
     def __getattr__(self, name: str) -> "Rule":
         """Return the functions that fill in the rule of this name."""
@@ -64,32 +58,18 @@ class Session:
         return [path for job in jobs for path in (*job.tasks, job.output, job.log)]
 
     def lock(self) -> None:
-        """Refuse a second run. The system frees this lock however the first one ends."""
-        try:
-            self._lock.acquire()
-        except Timeout:
-            sys.exit(f"Error: another run is using {Path.cwd()}. Wait for it, or stop it.")
+        """Hold the folder until this process ends."""
+        with _exit_on_mistake():
+            self._lock = outcome.take_lock()
 
     def print_summary(self) -> None:
         """Show the scores and where the results are."""
-        if (summary := Path(RESULTS, "summary.txt")).exists() and self._is_new(summary):
-            print(f"\n{summary.read_text(encoding='utf-8')}")
-            print(f"Results are in {Path(RESULTS).resolve()}; start with report.html.")
+        print(outcome.summary(self._started))
 
     def print_failures(self) -> None:
-        """Name each reason for a failure once, with a job that failed for it and its log."""
-        failures: dict[str, list[Path]] = {}
-        for log in sorted(filter(self._is_new, Path(LOGS).rglob("*.log"))):
-            _, failed, reason = log.read_text(encoding="utf-8", errors="replace").partition(FAILED)
-            if failed:
-                failures.setdefault(reason.strip(), []).append(log)
-        for reason, (log, *others) in failures.items():
-            job = log.relative_to(LOGS).as_posix().rpartition("-")[0] or log.stem
-            more = f" and {len(others)} more jobs" if others else ""
-            print(f"Error in {job}{more}: {reason}\n  Log: {log.resolve()}")
-
-    def _is_new(self, path: Path) -> bool:
-        return path.stat().st_mtime >= self._started - 1
+        """Name the jobs that failed, their reasons and their logs."""
+        for failure in outcome.failures(self.plan.needed(), self._started):
+            print(f"Error: {failure}", file=sys.stderr)
 
     def _drop_false_receipts(self) -> None:
         """Forget that a job ran if one of its files has since been deleted."""
@@ -139,3 +119,12 @@ class Rule:
 
     def _job(self, wildcards: Any) -> Job:
         return self._jobs[wildcards.job]
+
+
+@contextmanager
+def _exit_on_mistake() -> Iterator[None]:
+    """End with the message alone, where Snakemake would add a traceback."""
+    try:
+        yield
+    except UserError as error:
+        sys.exit(f"Error: {error}")

@@ -34,6 +34,9 @@ def fit(
     if weighted and not has_fit_parameter(estimator, "sample_weight"):
         rows = _repeated(weights)
         table, labels, weighted = table.iloc[rows], labels[rows], {}
+    # An undersampled fold may hold fewer rows than the grid asks for as neighbours.
+    if (getattr(estimator, "n_neighbors", None) or 0) > len(labels):
+        estimator.set_params(n_neighbors=len(labels))
     kind = recipe.spec["input"]
     one_hot = None if kind == "table" else OneHot(table, kind)
     estimator.fit(one_hot.transform(table) if one_hot else table, labels.astype(int), **weighted)

@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hypper.study import store
+from hypper.study.config import load_config
+from hypper.study.parts import TEST, TRAIN
+
+CATALOGUES = load_config({})
+
+
+def spoil(table_path, rows):
+    """Give some rows wild numbers, new categories and the other label."""
+    table = store.load(table_path)
+    features, labels = table["features"], table["labels"].copy()
+    for name, column in features.items():
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            features[name] = column.cat.set_categories(["a new", *column.cat.categories[::-1]])
+            features.loc[rows, name] = "a new"
+        else:
+            features.loc[rows, name] = 10_000
+    labels[rows] = 1 - labels[rows]
+    store.save(table_path, table | {"labels": labels})
+
+
+def plain(tree):
+    if isinstance(tree, dict):
+        return {key: plain(value) for key, value in tree.items() if "seconds" not in key}
+    if isinstance(tree, list):
+        return list(map(plain, tree))
+    if isinstance(tree, pd.DataFrame):
+        return tree.to_csv()
+    return tree.tolist() if isinstance(tree, np.ndarray) else tree
+
+
+def before_and_after(plan, execute, rules, spoilt):
+    """What fold 0's tasks write, then again once some of its rows are spoilt."""
+
+    def written():
+        paths = [path for rule in rules for path in execute(plan, rule) if "fold0" in path]
+        return {path: plain(store.load(path)) for path in paths}
+
+    before = written()
+    (table,), (folds,) = execute(plan, "preprocess"), execute(plan, "folds")
+    spoil(table, spoilt(store.load(folds)[0]))
+    for path in before:
+        Path(path).unlink()
+    return before, written()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning:imblearn")
+def test_no_sampler_or_selector_sees_held_out_rows(plan_of, execute):
+    plan = plan_of(
+        samplers=list(CATALOGUES.sampler_catalogue), selectors=list(CATALOGUES.selector_catalogue)
+    )
+    before, after = before_and_after(plan, execute, ["resample", "select"], lambda r: r != TRAIN)
+    assert len(before) > 20
+    assert after == before
+
+
+def test_the_check_would_notice_a_changed_training_row(plan_of, execute):
+    plan = plan_of(samplers=["hypper"])
+    before, after = before_and_after(plan, execute, ["resample"], lambda r: r == TRAIN)
+    assert after != before
+
+
+def test_no_fit_or_choice_of_setting_sees_test_rows(plan_of, execute):
+    classifiers = ["lightgbm", "catboost", "knn", "naive_bayes", "hypper"]
+    plan = plan_of(samplers=["hypper", "smote"], classifiers=classifiers)
+    before, after = before_and_after(plan, execute, ["train"], lambda roles: roles == TEST)
+    for path in before:
+        assert before[path].pop("test") != after[path].pop("test")
+    assert after == before

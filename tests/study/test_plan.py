@@ -1,0 +1,135 @@
+"""Which fits a change calls for. tests/workflow checks that Snakemake runs just those."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hypper.study import fingerprint
+from hypper.study.locations import WORKFLOW
+
+STUDY = {
+    "samplers": ["none", "random_under", "hypper"],
+    "selectors": ["none", "hypper"],
+    "classifiers": ["lightgbm", "catboost"],
+}
+
+
+def fits(plan):
+    return {output for job in plan.jobs.values() if job.rule == "train" for output in job.tasks}
+
+
+@pytest.fixture(autouse=True)
+def fresh_fingerprints():
+    def forget():
+        for function in vars(fingerprint).values():
+            if hasattr(function, "cache_clear"):
+                function.cache_clear()
+
+    yield forget
+    forget()
+
+
+@pytest.mark.parametrize(
+    ("change", "mark", "count"),
+    [
+        ({"samplers": [*STUDY["samplers"], "tomek"]}, "/tomek/", 4),
+        ({"sizes": [0, 0.25]}, "_0.25/", 8),
+        ({"betas": [0.3, 0.5]}, "hypper_0.3/", 4),
+        ({"repeats": 2}, "repeat1", 16),
+        ({"classifiers": ["lightgbm", "catboost", "knn"]}, "/knn/", 8),
+        ({"datasets": ["orders", "flare_f"]}, "/flare_f/", 16),
+        ({"shortlist": 1}, "resampling/hypper/catboost|hypper_0.5/catboost", 4),
+        ({"sampler_catalogue": {"hypper": {"grid": {"alpha": [0, 5, 9]}}}}, "pling/hypper/", 4),
+        ({"classifier_catalogue": {"catboost": {"params": {"iterations": 11}}}}, "/catboost/", 8),
+    ],
+)
+def test_a_change_calls_for_only_its_own_fits(plan_of, change, mark, count):
+    new = fits(plan_of(**STUDY | change)) - fits(plan_of(**STUDY))
+    assert len(new) == count
+    assert all(any(part in path for part in mark.split("|")) for path in new)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"samplers": ["hypper", "none"]},
+        {"classifiers": ["catboost"]},
+        {"sampler_catalogue": {"hypper": {"grid": {"alpha": [40, 0, 5]}}}},
+        {"metrics": ["best_f1"], "alpha": 0.01, "diagram_alpha": 0.2, "save_model": True},
+        {"mirror": "elsewhere"},
+    ],
+)
+def test_other_changes_refit_nothing(plan_of, change):
+    assert fits(plan_of(**STUDY | change)) <= fits(plan_of(**STUDY))
+
+
+def test_data_counts_by_its_bytes_alone(plan_of):
+    before, path = fits(plan_of()), Path("orders.csv")
+    os.utime(path, (1, 1))
+    assert fits(plan_of()) == before
+    path.write_text(path.read_text().replace("gold", "jade", 1))
+    os.utime(path, (1, 1))
+    assert not fits(plan_of()) & before
+
+
+def test_a_new_booster_version_refits_that_booster(plan_of, monkeypatch, fresh_fingerprints):
+    before, real = fits(plan_of(**STUDY)), fingerprint.metadata.version
+    monkeypatch.setattr(
+        fingerprint.metadata, "version", lambda name: "99" if name == "catboost" else real(name)
+    )
+    fresh_fingerprints()
+    assert before - fits(plan_of(**STUDY)) == {path for path in before if "/catboost/" in path}
+
+
+def test_editing_a_users_method_or_what_it_imports(plan_of, fresh_fingerprints):
+    def planned(helper):
+        Path("own/limits_of_mine.py").write_text(helper)
+        fresh_fingerprints()
+        entry = {"mine": {"estimator": "own/my_sampler.py:Mine"}}
+        return fits(plan_of(samplers=["none", "mine"], sampler_catalogue=entry))
+
+    Path("own").mkdir()
+    Path("own/my_sampler.py").write_text("from limits_of_mine import LIMIT\nclass Mine: ...\n")
+    before = planned("LIMIT = 1")
+    assert planned("# A comment.\nLIMIT = 1") == before
+    assert before - planned("LIMIT = 2") == {path for path in before if "/mine/" in path}
+
+
+def test_editing_our_code_reruns_its_stage_only(plan_of, small_study, tmp_path):
+    copy = tmp_path / "copy"
+    for part in ("workflow/hypper", "resources/datasets.yaml", "resources/methods.yaml"):
+        (copy / part).parent.mkdir(parents=True, exist_ok=True)
+        (shutil.copy if "." in part else shutil.copytree)(WORKFLOW / part, copy / part)
+    script = (
+        "from hypper.study.config import load_config; from hypper.study.plan import Plan;"
+        f"[print(*job.tasks) for job in Plan(load_config({small_study(**STUDY)})).jobs.values()]"
+    )
+
+    def outputs_after_editing(module):
+        with (copy / "workflow/hypper" / module).open("a") as file:
+            file.write("\nEDITED = True\n")
+        path = {"PYTHONPATH": str(copy / "workflow")}
+        command = [sys.executable, "-c", script]
+        return set(subprocess.check_output(command, env=os.environ | path, text=True).split())
+
+    before = {output for job in plan_of(**STUDY).jobs.values() for output in job.tasks}
+    plotting = outputs_after_editing("report/figures.py")
+    assert {path.split("/")[2] for path in plotting - before} == {"plot", "report"}
+    refitted = fits(plan_of(**STUDY)) - outputs_after_editing("samplers/hypper.py")
+    assert {Path(path).parts[4:6] for path in refitted} == {("resampling", "hypper")}
+
+
+def test_requests_follow_the_size_of_the_data(plan_of):
+    from hypper.study import costs
+
+    small, large = (
+        plan_of(datasets=[name]).jobs["train", f"{name}/none/lightgbm/repeat0"]
+        for name in ("german", "criteo_full")
+    )
+    assert costs.memory_mb("train", large.shape) > 5 * costs.memory_mb("train", small.shape)
+    assert costs.threads("train", large.shape) > costs.threads("train", small.shape) == 1
+    assert large.seconds() > costs.SHORT_JOB_SECONDS > small.seconds()

@@ -1,0 +1,165 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from catboost import CatBoostClassifier
+from lightgbm import LGBMClassifier
+from sklearn import metrics
+
+from hypper.study import store
+from hypper.study.parts import TEST, TRAIN
+from hypper.study.scoring import METRICS
+
+LIBRARY_DEFAULTS = {"lightgbm": {"params": {}}, "catboost": {"params": {"iterations": 10}}}
+
+
+@pytest.mark.parametrize("classifier", ["lightgbm", "catboost"])
+def test_doing_nothing_is_the_plain_booster(plan_of, execute, make_orders, classifier):
+    orders = make_orders(2000)
+    orders.to_csv("orders.csv", index=False)
+    plan = plan_of(
+        samplers=["none"], classifiers=[classifier], classifier_catalogue=LIBRARY_DEFAULTS
+    )
+    path = execute(plan, "train")[0]
+    roles = store.load(execute(plan, "folds")[0])[0]
+    X, y = orders.drop(columns="returned"), orders["returned"] == "yes"
+    for name in ("shop", "tier"):
+        X[name] = X[name].astype("category").cat.codes.astype(int).astype("category")
+    seed = plan.jobs["train", f"orders/none/{classifier}/repeat0"].tasks[path].settings["seed"]
+    quiet = {"verbose": False, "allow_writing_files": False, "cat_features": ["shop", "tier"]}
+    peer = {
+        "lightgbm": LGBMClassifier(verbose=-1, n_jobs=1),
+        "catboost": CatBoostClassifier(10, random_seed=seed, thread_count=1, **quiet),
+    }[classifier].fit(X[roles == TRAIN], y[roles == TRAIN].astype(int))
+    expected = peer.predict_proba(X[roles == TEST])[:, 1:]
+    assert store.load(path)["test"] == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_metrics_match_scikit_learn(classes):
+    rng = np.random.default_rng(classes)
+    labels = rng.integers(classes, size=300)
+    odds = rng.integers(1, 6, (300, classes)) + np.eye(classes)[labels]
+    proba = odds / odds.sum(axis=1, keepdims=True)
+    risk = proba[:, 1] if classes == 2 else proba
+    expected = {
+        "ap": metrics.average_precision_score(labels, risk),
+        "auroc": metrics.roc_auc_score(labels, risk, multi_class="ovr"),
+        "brier": metrics.brier_score_loss(labels, risk),
+        "log_loss": metrics.log_loss(labels, proba),
+    }
+    assert {name: METRICS[name](labels, proba) for name in expected} == pytest.approx(expected)
+
+
+def test_further_metrics_on_paper():
+    labels, risk = np.array([1, 0, 1] + [0] * 7), np.linspace(0.9, 0, 10)
+    proba = np.column_stack([1 - risk, risk])
+    assert METRICS["best_f1"](labels, proba) == pytest.approx(0.8)
+    assert METRICS["top_decile_lift"](labels, proba) == pytest.approx(5)
+
+
+def test_sizes_and_betas_are_the_papers(scores_of, make_orders):
+    labels = ["yes"] * 40 + ["no"] * 360
+    make_orders().assign(returned=labels).to_csv("orders.csv", index=False)
+    scores = scores_of(sizes=[0, 0.25, 1], selectors=["hypper"], betas=[0.15, 0.3])
+    first = scores[scores["fold"] == 0].set_index("method")
+    sizes = {"random_under": 40, "random_under_0.25": 40 + 45, "random_under_1": 200, "none": 200}
+    assert first["rows_kept"][list(sizes)].to_dict() == sizes
+    assert first["features_kept"][["hypper_0.15", "hypper_0.3"]].tolist() == [1, 2]
+
+
+def test_catboost_tries_the_settings_that_lightgbm_liked(plan_of, execute):
+    paths = execute(plan_of(samplers=["hypper"], classifiers=["catboost"]), "train")
+    scout, booster = (
+        store.load(next(path for path in paths if f"{name}/repeat0-fold1" in path))
+        for name in ("lightgbm", "catboost")
+    )
+    assert len(scout["tried"]) == 3
+    assert set(booster["tried"]) == set(sorted(scout["tried"], key=scout["tried"].get)[1:])
+    assert json.dumps(booster["setting"]) == max(booster["tried"], key=booster["tried"].get)
+
+
+def test_copies_become_weights(plan_of, execute):
+    (bag,) = store.load(execute(plan_of(samplers=["random_over"]), "resample")[0])["candidates"][0][
+        "bags"
+    ]
+    assert len(bag["weights"]) == np.unpackbits(bag["kept"]).sum() == 200
+    assert bag["weights"].max() > 1
+    assert bag["synthetic"] is None
+
+
+def test_probabilities_return_to_the_true_scale(plan_of, execute, make_orders):
+    orders = make_orders(6000)
+    orders.to_csv("orders.csv", index=False)
+    gentle = {"lightgbm": {"params": {"num_leaves": 4}}}
+    plan = plan_of(samplers=["random_under", "class_weight"], classifier_catalogue=gentle)
+    risks = [store.load(path)["test"].mean() for path in execute(plan, "train")]
+    assert risks == pytest.approx([(orders["returned"] == "yes").mean()] * 4, rel=0.12)
+
+
+def test_the_default_lightgbm_learns_from_a_small_table(scores_of):
+    grade = np.resize(list("abcdef"), 120)
+    returned = (grade == "b") ^ (np.arange(120) % 41 == 0)
+    table = pd.DataFrame({"grade": grade, "returned": returned.astype(int)})
+    table.to_csv("orders.csv", index=False)
+    assert scores_of(folds=4).groupby("method")["ap"].mean().min() > 0.7
+    stock = scores_of(folds=4, classifier_catalogue=LIBRARY_DEFAULTS)
+    assert stock["problem"].str.contains("same risk").all()
+
+
+def test_a_skipped_method_has_a_reason_and_no_score(scores_of):
+    scores = scores_of(samplers=["tomek"], sampler_catalogue={"tomek": {"max_rows": 100}})
+    assert scores["ap"].isna().all()
+    assert set(scores["problem"]) == {
+        "skipped: 200 training rows are more than its max_rows of 100"
+    }
+
+
+def test_several_classes(scores_of, make_orders):
+    orders = make_orders(600)
+    kind = np.where(orders["returned"] == "yes", orders["tier"], "none")
+    orders.assign(returned=kind).to_csv("orders.csv", index=False)
+    scores = scores_of(
+        samplers=["none", "scut", "hypper", "importance"],
+        selectors=["forward"],
+        classifiers=["lightgbm", "catboost", "hypper"],
+    )
+    assert scores.groupby("method")["ap"].mean().min() > 0.3  # Chance is 0.25.
+
+
+def test_tomek_and_enn_run_in_one_process(plan_of):
+    jobs = plan_of(samplers=["tomek", "enn"]).jobs
+    assert [name for rule, name in jobs if rule == "resample"] == ["orders/neighbours/repeat0"]
+
+
+def test_methods_from_other_libraries(scores_of):
+    Path("own_samplers.py").write_text(
+        "class EveryOther:\n    def fit_resample(self, X, y):\n        return X[::2], y[::2]\n"
+    )
+    forest = {"import": "sklearn.ensemble:ExtraTreesClassifier", "params": {"n_estimators": 5}}
+    scores = scores_of(
+        samplers=["borderline", "numbers", "table"],
+        selectors=["from_model"],
+        classifiers=["lightgbm", "knn"],
+        sampler_catalogue={
+            "borderline": {
+                "estimator": "imblearn.over_sampling.BorderlineSMOTE",
+                "grid": {"k_neighbors": [2, 3]},
+            },
+            "numbers": {"estimator": "own_samplers.py:EveryOther"},
+            "table": {"estimator": "own_samplers:EveryOther", "input": "table"},
+        },
+        selector_catalogue={
+            "from_model": {
+                "estimator": "sklearn.feature_selection:SelectFromModel",
+                "params": {"estimator": forest},
+            }
+        },
+    ).set_index("method")
+    assert scores["ap"].notna().all()
+    assert scores.loc["borderline", "rows_kept"].min() > 250
+    assert set(scores.loc["numbers", "rows_kept"]) == {100}
+    assert scores.loc["numbers", "ap"].tolist() == scores.loc["table", "ap"].tolist()
+    assert all("amount" in kept for kept in scores.loc["from_model_0.5", "features"])
