@@ -80,7 +80,7 @@ def facts():
         "split": "stratified",
         "columns": dict.fromkeys(ODD, "category"),
         "missing_share": 0.01,
-        "notes": [{"level": "warning", "column": ODD[5], "text": f"{ODD[5]} was left out."}],
+        "notes": [{"level": "warning", "column": ODD[5], "text": "Left out."}],
         "features": [{"feature": name, "gain": 0.1, "rating": 0.2} for name in ODD],
         "values": [
             {"feature": "NA", "value": name, "rating": 0.1, "rows": 40, "rate": 0.5} for name in ODD

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hypper.report.wording import verdict
+from hypper.report.wording import first_warnings, verdict
 
 
 def judge(study, test_gain, validation_gain):
@@ -15,10 +15,11 @@ def judge(study, test_gain, validation_gain):
     ("test_gain", "validation_gain", "headline", "recipe"),
     [
         (0.1, 0.1, "One method beats", "by enn. On the test rows it beats doing nothing"),
-        (0.1, -0.1, "One method beats", "no winner kept its lead"),
+        (0.1, -0.1, "One method beats", "No winner kept its lead"),
         (0, -0.1, "Nothing beats", "lightgbm on all rows and columns."),
-        (0, 0.1, "Nothing beats", "doing nothing is a sound choice"),
-        (-0.1, 0.1, "Nothing beats", "prefer doing nothing"),
+        (0.005, 0.1, "Nothing beats", "doing nothing is a sound choice"),
+        (-0.002, 0.1, "Nothing beats", "prefer doing nothing, which is simpler"),
+        (-0.1, 0.1, "Nothing beats", "clearly worse"),
     ],
 )
 def test_the_recipe_agrees_with_the_headline(study, test_gain, validation_gain, headline, recipe):
@@ -37,3 +38,10 @@ def test_a_constant_recipe_is_flagged(study):
     results = study()
     results.scores["problem"] = "predicted a constant"
     assert "Take care: predicted a constant (8 of 8 folds)" in verdict(results, "a").paragraphs[1]
+
+
+def test_warnings_name_their_column_and_do_not_bury_the_verdict():
+    notes = [{"level": "warning", "column": f"c{i}", "text": "Left out."} for i in range(500)]
+    shown = first_warnings({"notes": [{"level": "info", "column": None, "text": "Read."}, *notes]})
+    assert (shown[0], len(shown)) == ("c0: Left out.", 13)
+    assert shown[-1].startswith("488 more")

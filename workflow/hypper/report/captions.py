@@ -1,6 +1,7 @@
 """How to read each kind of figure."""
 
 INDEX = "captions.json"
+KEPT = "Mean test AP. A line joins one method's sizes, and the dotted line is doing nothing."
 CAPTIONS = {
     "intervals": (
         "Each method's test AP less that of training on all rows and columns, fold by fold. "
@@ -20,8 +21,8 @@ CAPTIONS = {
         "the validation rows, and random undersampling."
     ),
     "calibration": "Pooled test rows. A curve on the diagonal gives true probabilities.",
-    "rows_kept": "Mean test AP against the rows trained on. The dotted line is doing nothing.",
-    "features_kept": "Mean test AP against the features kept. A line joins one selector's sizes.",
+    "rows_kept": KEPT,
+    "features_kept": KEPT,
     "time": "Mean test AP against the CPU seconds of sampling or selecting and of every fit.",
     "features": "A feature's gain is what it adds to those above it, so a copy gains nothing.",
     "values": (
@@ -31,10 +32,7 @@ CAPTIONS = {
     "won_back": (
         "(method − random) / (none − random) at equal size: 0 is no better than random "
         "undersampling, 1 as good as all rows. Mean over datasets ± one standard error over "
-        "folds. † has a note in the table."
+        "folds."
     ),
-    "selection_means": (
-        "Test AP, mean over sizes and datasets ± one standard error over folds. "
-        "† has a note in the table."
-    ),
+    "selection_means": "Test AP, mean over sizes and datasets ± one standard error over folds.",
 }

@@ -78,7 +78,7 @@ def calibration(curves: pd.DataFrame, stressed: Sequence[str]) -> Axes:
     axes = canvas.plane("Predicted risk", "Observed rate")
     _curves(axes, curves, stressed, marker=".")
     top = 1.03 * max(curves["x"].max(), curves["y"].max(), 1e-6)
-    axes.axline((0, 0), slope=1, color=GREY, linestyle=":", linewidth=0.8)
+    axes.axline((0, 0), slope=1, color=INK, linestyle=":", linewidth=0.8)
     axes.set(xlim=(0, top), ylim=(0, top))
     return axes
 

@@ -32,8 +32,7 @@ class Contest:
         """What the test found, and how far that holds."""
         test = self.test
         blocks = count(test.n_blocks, "dataset" if self.dataset is None else "fold")
-        finding = "the methods differ" if test.significant else "no difference is shown"
-        parts = [f"Over {blocks}, {finding} (p = {test.p_value:.2g}, level {test.alpha:g})."]
+        parts = [f"Over {blocks}, {_finding(test)} (p = {test.p_value:.2g}, level {test.alpha:g})."]
         if self.dataset is not None:
             parts.append("Folds share training rows, so this holds for these folds only.")
         return " ".join(filter(None, [*parts, test.note, self.caveat]))
@@ -57,6 +56,13 @@ def hypper_and_random(panel: pd.DataFrame) -> pd.DataFrame:
     ]
     rivals = panel["family"].isin(["hypper", RANDOM, "random_best"])
     return panel[rivals & panel["size"].isin(sizes[0] & sizes[1])]
+
+
+def _finding(test: RankTest) -> str:
+    if not test.significant:
+        return "no difference is shown"
+    parted = (test.pairwise < test.alpha).any(axis=None)
+    return "the methods differ" + ("" if parted else ", though no one pair can be told apart")
 
 
 def _fields(scenario: str, panel: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:

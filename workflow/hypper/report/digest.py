@@ -6,7 +6,7 @@ from tabulate import tabulate
 from hypper.report.results import Results
 from hypper.report.sheets import MISSING
 from hypper.report.text import label, printable, wrap
-from hypper.report.wording import MARKS_KEY, SCENARIOS, marks, verdict
+from hypper.report.wording import MARKS_KEY, SCENARIOS, first_warnings, marks, verdict
 from hypper.stats.scores import in_order
 
 WIDTH = 100
@@ -23,8 +23,7 @@ def digest(results: Results) -> str:
 
 def _verdict(results: Results, dataset: str) -> str:
     found = verdict(results, dataset)
-    notes = results.datasets[dataset]["notes"]
-    warnings = [f"Warning: {note['text']}" for note in notes if note["level"] == "warning"]
+    warnings = [f"Warning: {text}" for text in first_warnings(results.datasets[dataset])]
     body = "\n".join(wrap(text, WIDTH - 2) for text in [*found.paragraphs, *warnings])
     return f"{printable(dataset)}: {found.headline}\n{body}".replace("\n", "\n  ")
 

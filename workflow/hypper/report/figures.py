@@ -166,7 +166,8 @@ def _of_means(means: pd.DataFrame, scenario: str, name: str, value: str) -> Iter
     for classifier, part in means.dropna(subset=value).groupby("classifier"):
         names = part[name] + part["note"].map(lambda note: f" {TROUBLED}" if note else "")
         axes = charts.estimates(list(names), part[value], part["se"], x_label)
-        yield Chart(axes, kind, heading, scenario, classifier)
+        noted = f"{TROUBLED} has a note in the table." if part["note"].any() else ""
+        yield Chart(axes, kind, heading, scenario, classifier, remark=noted)
 
 
 def _diagrams(results: Results, dataset: str | None) -> Iterator[Chart]:

@@ -15,7 +15,7 @@ from hypper.report.captions import INDEX
 from hypper.report.results import Results
 from hypper.report.sheets import Sheet
 from hypper.report.tables import benchmark_sheets, datasets_sheet
-from hypper.report.wording import MARKS_KEY, SCENARIOS, marks, verdict
+from hypper.report.wording import MARKS_KEY, SCENARIOS, first_warnings, marks, notes, verdict
 
 SPLITS = {
     "stratified": "random folds that keep the classes' shares",
@@ -77,6 +77,9 @@ def _dataset(results: Results, name: str, figures: list[dict[str, Any]]) -> dict
         "facts": facts,
         "split": SPLITS[facts["split"]],
         "verdict": verdict(results, name),
+        "first_warnings": first_warnings(facts),
+        "warnings": notes(facts, "warning"),
+        "remarks": notes(facts, "info"),
         "figures": [figure for figure in figures if figure["dataset"] == name],
         "scores": {
             scenario: _scores(part, results.about["metrics"])

@@ -21,6 +21,7 @@ MARKS_KEY = (
     f"↑ better, ↓ worse than doing nothing ({CONTROL}), after Holm's adjustment. {TROUBLED_KEY}"
 )
 NAMED_WINNERS = 3
+FIRST_WARNINGS = 12
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,20 @@ def verdict(results: Results, dataset: str) -> Verdict:
     headline, evidence = _finding(rows, alpha)
     paragraphs = [evidence, _recipe(recipe, rows, alpha), _quote(recipe), *_problems(rows)]
     return Verdict(headline, paragraphs, recipe.beats_control)
+
+
+def notes(dataset: dict[str, Any], kind: str) -> list[str]:
+    """Word what reading a dataset found, each with its column."""
+    found = (note for note in dataset["notes"] if note["level"] == kind)
+    return [": ".join(filter(None, [note["column"], note["text"]])) for note in found]
+
+
+def first_warnings(dataset: dict[str, Any]) -> list[str]:
+    """The warnings to put beside the verdict, which a wide table's thousands would bury."""
+    warnings = notes(dataset, "warning")
+    rest = len(warnings) - FIRST_WARNINGS
+    more = [f"{rest:,} more, listed in the report under The data."] if rest > 0 else []
+    return warnings[:FIRST_WARNINGS] + more
 
 
 def marks(row: Any) -> str:
@@ -86,13 +101,13 @@ def _recipe(recipe: Recommendation, rows: pd.DataFrame, alpha: float) -> str:
     chosen = rows[(rows[RECIPE] == [getattr(recipe, key) for key in RECIPE]).all(axis=1)]
     row = next(chosen.itertuples())
     warning = f" Take care: {row.problem}." if row.problem else ""
-    standing = _standing(row, recipe.beats_control, alpha)
+    standing = _standing(row, recipe, alpha)
     return f"Recipe, by best validation score: {_name(row)}.{standing}{warning}"
 
 
-def _standing(row: Any, any_winner: bool, alpha: float) -> str:
+def _standing(row: Any, recipe: Recommendation, alpha: float) -> str:
     if row.method == CONTROL:
-        return " On the validation rows no winner kept its lead over it." if any_winner else ""
+        return " No winner kept its lead on the validation rows." if recipe.beats_control else ""
     if pd.isna(row.p_holm):
         return ""
     figures = (
@@ -102,18 +117,26 @@ def _standing(row: Any, any_winner: bool, alpha: float) -> str:
         return f" On the test rows it beats doing nothing ({figures})."
     if row.verdict == WORSE:
         return f" But on the test rows it is clearly worse ({figures}), so prefer doing nothing."
-    advice = "it is not a proven winner" if any_winner else "doing nothing is a sound choice too"
+    advice = _advice(recipe)
     luck = ", which among so many comparisons may be luck" if row.low > 0 or row.high < 0 else ""
     return (
         f" On the test rows it has no clear lead over doing nothing ({figures}{luck}), so {advice}."
     )
 
 
+def _advice(recipe: Recommendation) -> str:
+    if recipe.beats_control:
+        return "it is not a proven winner"
+    if recipe.control_ap is not None and recipe.control_ap >= recipe.ap:
+        return "prefer doing nothing, which is simpler"
+    return "doing nothing is a sound choice too"
+
+
 def _quote(recipe: Recommendation) -> str:
     control = "" if recipe.control_ap is None else f" Doing nothing scores {recipe.control_ap:.3f}."
     return (
-        f"Expect an average precision (AP) of about {recipe.ap:.3f}: the mean test AP of "
-        f"taking each fold's best recipe on its validation rows.{control}"
+        f"Choosing this way scores an average precision (AP) of {recipe.ap:.3f}: the mean test AP "
+        f"of each fold's best recipe on validation, which allows for luck in the choice.{control}"
     )
 
 
