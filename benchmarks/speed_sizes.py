@@ -44,7 +44,7 @@ def estimators() -> Iterator[dict]:
 
 
 def scale() -> Iterator[dict]:
-    """16 million synthetic rows × 16 skewed categories, and a tenth. The peak includes the table."""
+    """16 million synthetic rows × 16 skewed categories, and a tenth. The peak counts the table."""
     for name in ("Hypergraph", "HypperUnderSampler", "ImportanceUnderSampler", "ForwardSelector"):
         tenth, _ = in_fresh_process(_time_at_scale, name, CLICK_ROWS // 10)
         whole, peak = in_fresh_process(_time_at_scale, name, CLICK_ROWS)

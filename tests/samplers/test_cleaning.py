@@ -62,6 +62,8 @@ def test_enn_matches_a_vote_row_by_row(levels, k, metric):
         votes = np.bincount(y[others], ((k - first) / (last - first)).clip(0, 1))
         if y[row] == 2 or votes[y[row]] >= votes.max() - 1e-9:
             expected.append(row)
+    # A class that would vanish is left whole.
+    expected = np.union1d(expected, np.flatnonzero(~np.isin(y, y[expected]))).tolist()
     assert len(expected) < len(y)
     assert kept(MixedENN(n_neighbors=k, metric=metric), X, y) == expected
 

@@ -1,12 +1,13 @@
 """SMOTE followed by cleaning."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from hypper.graph.encoding import Classes
-from hypper.samplers.base import Draw, Training
+from hypper.samplers.base import Draw, Sampler, Training
 from hypper.samplers.cleaning import MixedENN, MixedTomekLinks
 from hypper.samplers.smote import MixedSMOTE
 from hypper.samplers.strategy import chosen_classes
@@ -22,7 +23,9 @@ _PARAMETERS = """
     """
 
 
-class _Hybrid(MixedSMOTE):
+class Hybrid(Sampler):
+    """Base of the samplers that oversample and then clean."""
+
     _cleaners: ClassVar[tuple[type[MixedENN | MixedTomekLinks], ...]]
 
     def __init__(
@@ -34,12 +37,10 @@ class _Hybrid(MixedSMOTE):
         clean: Any = "auto",
         random_state: Any = None,
     ) -> None:
-        super().__init__(
-            k_neighbors=k_neighbors,
-            metric=metric,
-            sampling_strategy=sampling_strategy,
-            random_state=random_state,
-        )
+        self.k_neighbors = k_neighbors
+        self.metric = metric
+        self.sampling_strategy = sampling_strategy
+        self.random_state = random_state
         self.clean = clean
 
     def __init_subclass__(cls) -> None:
@@ -48,28 +49,37 @@ class _Hybrid(MixedSMOTE):
 
     def draw(self, training: Training) -> Draw:
         """Oversample, then clean the original and the new rows together."""
-        labels = training.classes.labels[chosen_classes(self.clean, training.classes)].tolist()
-        metric = "jaccard" if self.metric == "jaccard" else "euclidean"
-        draw = super().draw(training)
-        for cleaner in self._cleaners:
-            step = cleaner(sampling_strategy=labels, metric=metric)
-            draw = _narrow(draw, step.draw(_as_training(draw, training)).rows)
+        *_, (_, _, draw) = self.stages(training)
         return draw
 
+    def stages(self, training: Training) -> Iterator[tuple[Sampler, Training, Draw]]:
+        """Yield each step, the rows that it was given, and the sample of `training` after it."""
+        settings = self.get_params()
+        cleaned = chosen_classes(settings.pop("clean"), training.classes)
+        smote = MixedSMOTE(**settings)
+        draw = smote.draw(training)
+        yield smote, training, draw
+        metric = "jaccard" if self.metric == "jaccard" else "euclidean"
+        for kind in self._cleaners:
+            step = kind(sampling_strategy=training.classes.labels[cleaned].tolist(), metric=metric)
+            given = _as_training(draw, training)
+            draw = _narrow(draw, step.draw(given).rows)
+            yield step, given, draw
 
-class MixedSMOTETomek(_Hybrid):
+
+class MixedSMOTETomek(Hybrid):
     """Oversample with SMOTE, then remove the majority row of each Tomek link."""
 
     _cleaners = (MixedTomekLinks,)
 
 
-class MixedSMOTEENN(_Hybrid):
+class MixedSMOTEENN(Hybrid):
     """Oversample with SMOTE, then remove the majority rows that three neighbours outvote."""
 
     _cleaners = (MixedENN,)
 
 
-class MixedSMOTEENNTomek(_Hybrid):
+class MixedSMOTEENNTomek(Hybrid):
     """Oversample with SMOTE, then clean with Wilson's rule, and then with Tomek links."""
 
     _cleaners = (MixedENN, MixedTomekLinks)

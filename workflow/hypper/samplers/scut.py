@@ -60,12 +60,16 @@ class SCUT(Sampler):
             rows = training.members(code)
             clusters = _cluster(Space.of(training, "euclidean"), rows, self.n_clusters, rng)
             keep[rows] = _evenly(clusters, targets[code], rng)
-        smote = MixedSMOTE(
+        return replace(self.oversampler(training).draw(training), rows=np.flatnonzero(keep))
+
+    def oversampler(self, training: Training) -> MixedSMOTE:
+        """Return the sampler that grows the small classes."""
+        targets = target_counts(self.sampling_strategy, training.classes, "both")
+        return MixedSMOTE(
             k_neighbors=self.k_neighbors,
-            sampling_strategy=dict(zip(classes.labels.tolist(), targets, strict=True)),
-            random_state=rng.integers(2**31),
+            sampling_strategy=dict(zip(training.classes.labels.tolist(), targets, strict=True)),
+            random_state=self.random_state,
         )
-        return replace(smote.draw(training), rows=np.flatnonzero(keep))
 
 
 def _cluster(

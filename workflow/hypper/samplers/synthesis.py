@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from hypper.graph.encoding import as_numbers
+
 
 def interpolate(
     column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.ndarray
@@ -12,17 +14,17 @@ def interpolate(
 
     Where either end is missing or infinite, the nearer end is copied.
     """
-    typed = column.sparse.to_dense() if isinstance(column.dtype, pd.SparseDtype) else column
-    typed = _typed(typed).reset_index(drop=True)
-    usable = typed.notna().to_numpy()
-    if typed.dtype.kind == "f":
-        usable = np.isfinite(typed.to_numpy(dtype=float, na_value=np.nan))
-    both = usable[start] & usable[end]
-    values = column.array.take(np.where(gap < 0.5, start, end))
-    between = _BY_KIND[typed.dtype.kind](typed, start[both], end[both], gap[both])
-    made = pd.Series(np.asarray(values) if isinstance(column.dtype, pd.SparseDtype) else values)
-    made.iloc[np.flatnonzero(both)] = pd.Series(between).astype(made.dtype).array
-    return made.astype(column.dtype)
+    if isinstance(column.dtype, pd.SparseDtype):
+        return interpolate(column.sparse.to_dense(), start, end, gap).astype(column.dtype)
+    typed = _typed(column)
+    usable = np.isfinite(as_numbers(typed))
+    both = np.flatnonzero(usable[start] & usable[end])
+    between = pd.Series(_BY_KIND[typed.dtype.kind](typed, start[both], end[both], gap[both]))
+    if types.infer_dtype(column) == "date":
+        between = between.dt.date
+    made = column.take(np.where(gap < 0.5, start, end)).reset_index(drop=True)
+    made.iloc[both] = between.astype(column.dtype).array
+    return made
 
 
 def elect(codes: list[np.ndarray], voters: np.ndarray) -> np.ndarray:
@@ -36,7 +38,8 @@ def elect(codes: list[np.ndarray], voters: np.ndarray) -> np.ndarray:
     agrees = np.empty((len(voters), len(codes), voters.shape[1]), dtype=bool)
     for at, line in enumerate(codes):
         ballots = line[voters]
-        winners[at] = sum(ballots == ballot[:, None] for ballot in ballots.T).argmax(axis=1)  # type: ignore[union-attr]
+        support = [(ballots == ballot[:, None]).sum(axis=1) for ballot in ballots.T]
+        winners[at] = np.argmax(support, axis=0)
         agrees[:, at] = ballots == np.take_along_axis(ballots, winners[at, :, None], axis=1)
     clash = _clashes(agrees)
     winners[:, clash] = agrees[clash].sum(axis=1).argmax(axis=1)
@@ -64,12 +67,11 @@ def _typed(column: pd.Series) -> pd.Series:
         return column
     if kind.startswith("timedelta"):
         return pd.to_timedelta(column)
-    numbers = column.to_numpy(dtype=float, na_value=np.nan)
-    return column.astype("Int64") if kind == "integer" else pd.Series(numbers)
+    return column.astype("Int64") if kind == "integer" else pd.Series(as_numbers(column))
 
 
 def _floats(column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.ndarray) -> np.ndarray:
-    values = column.to_numpy(dtype=float, na_value=np.nan)
+    values = as_numbers(column)
     between = values[start] + gap * (values[end] - values[start])
     # pandas reads whole numbers with a gap among them as floats.
     known = values[np.isfinite(values)]
