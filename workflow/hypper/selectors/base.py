@@ -1,0 +1,98 @@
+"""What every selector shares: validation, the ranking, and cutting it."""
+
+import math
+from abc import abstractmethod
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from hypper.graph.encoding import Classes
+from hypper.validation import MixedInputMixin, check_labels, check_table
+
+
+def count_features(size: Any, n_features: int) -> int:
+    """Turn a count, or a fraction that is rounded up, into a number of features."""
+    if isinstance(size, Integral):
+        if not isinstance(size, bool) and 1 <= int(size) <= n_features:
+            return int(size)
+    elif isinstance(size, Real) and 0 < float(size) <= 1:
+        # 0.28 * 25 is 7.000000000000001 in floating point.
+        return max(1, math.ceil(round(float(size) * n_features, 9)))
+    raise ValueError(
+        f"n_features_to_select must be a count from 1 to n_features={n_features} "
+        f"or a fraction in (0, 1], not {size!r}."
+    )
+
+
+def best_first(scores: np.ndarray) -> np.ndarray:
+    """Positions by falling score; ties keep their order."""
+    return np.argsort(-scores, kind="stable")
+
+
+def deal_folds(y: np.ndarray, folds: int, random: np.random.RandomState) -> np.ndarray:
+    """Give each row a stratified fold. Unlike in scikit-learn, a tiny class is no error."""
+    dealt = np.empty(len(y), dtype=np.intp)
+    shuffled = random.permutation(len(y))
+    dealt[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % folds
+    return dealt
+
+
+class Selector(MixedInputMixin, SelectorMixin, BaseEstimator):
+    """Base class of the selectors. A subclass supplies ``_rank``.
+
+    Attributes
+    ----------
+    ranking_ : ndarray of shape (n_features_in_,)
+        Each feature's place, from 1 (best) to ``n_features_in_``, without ties.
+    scores_ : ndarray of shape (n_features_in_,)
+        The score that earned each feature its place.
+    n_features_ : int
+        How many features ``transform`` keeps.
+    """
+
+    n_features_to_select: Any
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Rank the columns of ``X`` by what they tell of the class labels ``y``."""
+        table = check_table(self, X, reset=True)
+        classes = check_labels(y, len(table))
+        self.n_features_ = self._count(table.shape[1])
+        order, self.scores_ = self._rank(table, classes)
+        self.ranking_ = np.argsort(order) + 1
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """Keep the selected columns, in their first order. A DataFrame keeps its dtypes."""
+        support = self.get_support()
+        table = check_table(self, X, reset=False)
+        if isinstance(X, pd.DataFrame):
+            return X.iloc[:, support]
+        return table.iloc[:, support].to_numpy()
+
+    @abstractmethod
+    def _rank(self, table: pd.DataFrame, classes: Classes) -> tuple[np.ndarray, np.ndarray]:
+        """Return the column positions, best first, and each column's score."""
+
+    def _count(self, n_features: int) -> int:
+        return count_features(self.n_features_to_select, n_features)
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self, "ranking_")
+        return self.ranking_ <= self.n_features_
+
+
+class ScoringSelector(Selector):
+    """A selector that scores all features at once. A subclass supplies ``_score``."""
+
+    @abstractmethod
+    def _score(self, table: pd.DataFrame, classes: Classes) -> np.ndarray:
+        """Return each column's score; higher is better."""
+
+    def _rank(self, table: pd.DataFrame, classes: Classes) -> tuple[np.ndarray, np.ndarray]:
+        scores = self._score(table, classes)
+        return best_first(scores), scores

@@ -1,0 +1,119 @@
+"""Baselines that ask LightGBM: its split gains, and a forward search by its validation score."""
+
+from typing import Any
+
+import lightgbm
+import numpy as np
+import pandas as pd
+from sklearn.metrics import average_precision_score
+from sklearn.utils import check_random_state
+
+from hypper.graph.encoding import Classes, as_numbers, encode_column, is_quantity
+from hypper.selectors.base import Selector, deal_folds
+from hypper.selectors.baselines import SeededSelector
+from hypper.selectors.greedy import search_forward
+
+SMALL_TABLE = 5000
+FULL_ROWS = 1000
+
+
+class GainSelector(SeededSelector):
+    """Rank features by their total split gain in one LightGBM model with native categories.
+
+    Parameters
+    ----------
+    n_features_to_select : int or float, default=0.5
+        A count, or a fraction of the features that is rounded up.
+    random_state : int, RandomState or None, default=None
+        Seeds LightGBM.
+    """
+
+    def _score(self, table: pd.DataFrame, classes: Classes) -> np.ndarray:
+        trainer = _Trainer(table, classes, check_random_state(self.random_state))
+        model = trainer.fit(np.arange(len(table)), list(range(table.shape[1])))
+        return model.feature_importance("gain")
+
+
+class WrapperSelector(Selector):
+    """Add the feature that most raises LightGBM's average precision on held-out rows.
+
+    A quarter of the rows is held out; tables under 5,000 rows use three folds. The search takes
+    ``n_features_to_select`` steps, each with a fit per candidate, and ranks the features left
+    over by their last score. The parameters are those of `GainSelector`.
+    """
+
+    def __init__(self, n_features_to_select: float = 0.5, *, random_state: Any = None) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.random_state = random_state
+
+    def _rank(self, table: pd.DataFrame, classes: Classes) -> tuple[np.ndarray, np.ndarray]:
+        random = check_random_state(self.random_state)
+        trainer = _Trainer(table, classes, random)
+        holdouts = _holdouts(classes.codes, random)
+
+        def score(chosen: list[int], rest: list[int]) -> np.ndarray:
+            scores = [[trainer.validate(held, [*chosen, j]) for j in rest] for held in holdouts]
+            return np.mean(scores, axis=0)
+
+        return search_forward(score, table.shape[1], self.n_features_)
+
+
+class _Trainer:
+    """Fits LightGBM on some rows and columns of one table."""
+
+    def __init__(
+        self, table: pd.DataFrame, classes: Classes, random: np.random.RandomState
+    ) -> None:
+        columns = [column for _, column in table.items()]
+        self.categorical = np.array([not is_quantity(column) for column in columns])
+        self.matrix = np.column_stack([_as_input(column) for column in columns])
+        self.classes = classes
+        self.binary = len(classes.counts) == 2
+        self.y = classes.codes == classes.minority if self.binary else classes.codes
+        self.seed = random.randint(2**31 - 1)
+
+    def fit(self, rows: np.ndarray, columns: list[int]) -> lightgbm.Booster:
+        settings = {
+            "objective": "binary" if self.binary else "multiclass",
+            "num_class": 1 if self.binary else len(self.classes.counts),
+            "seed": self.seed,
+            "num_threads": 1,
+            "force_col_wise": True,
+            "verbosity": -1,
+        } | small_table_limits(len(rows))
+        categorical = np.flatnonzero(self.categorical[columns]).tolist()
+        data = lightgbm.Dataset(
+            self.matrix[np.ix_(rows, columns)], self.y[rows], categorical_feature=categorical
+        )
+        return lightgbm.train(settings, data)
+
+    def validate(self, held: np.ndarray, columns: list[int]) -> float:
+        """Average precision on the held rows; with several classes, its mean over them."""
+        model = self.fit(np.flatnonzero(~held), columns)
+        risk = np.asarray(model.predict(self.matrix[np.ix_(held, columns)], num_threads=1))
+        y = self.y[held]
+        if self.binary:
+            return average_precision_score(y, risk) if y.any() else 0.0
+        return np.mean([average_precision_score(y == k, risk[:, k]) for k in np.unique(y)])
+
+
+def small_table_limits(rows: int) -> dict[str, float]:
+    """LightGBM's limits on leaves and categories, scaled down where they would stop it learning."""
+    share = min(1, rows / FULL_ROWS)
+    return {
+        "min_child_samples": max(3, round(20 * share)),
+        "min_data_per_group": max(3, round(100 * share)),
+        "cat_smooth": 10 * share,
+    }
+
+
+def _as_input(column: pd.Series) -> np.ndarray:
+    return as_numbers(column) if is_quantity(column) else encode_column(column, None)[1]
+
+
+def _holdouts(y: np.ndarray, random: np.random.RandomState) -> list[np.ndarray]:
+    """Masks of the held-out rows."""
+    if len(y) >= SMALL_TABLE:
+        return [deal_folds(y, 4, random) == 0]
+    folds = deal_folds(y, 3, random)
+    return [folds == fold for fold in np.unique(folds)]
