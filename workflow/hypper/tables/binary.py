@@ -34,9 +34,10 @@ def read_workbook(path: Path, request: Request) -> Grid:
         raise UserError(f"this is not a workbook that can be opened ({error}).") from error
     header = find_header(_as_text(rows[:HEAD_ROWS]), request.wanted, request.options)
     data, above = rows[header.rows_above :], request.options.skip + header.rows_above
+    positions = {name: position for position, name in enumerate(header.names)}
     columns = {
-        name: Column.of([_cell_text(row[position]) for row in data])
-        for position, name in enumerate(header.names)
+        name: Column.of([_cell_text(row[positions[name]]) for row in data])
+        for name in request.needed(positions)
     }
     layout = Layout(format="workbook", sheet=sheet.name, header_line=above or None)
     typed_names = dict(zip(header.names, header.typed, strict=True))
@@ -95,7 +96,11 @@ def read_parquet(path: Path, request: Request) -> Grid:
 def _as_column(cells: pa.Array) -> Column:
     if pa.types.is_dictionary(cells.type):
         cells = cells.dictionary_decode()
-    if pa.types.is_nested(cells.type) or isinstance(cells.type, pa.BaseExtensionType):
+    if (
+        pa.types.is_null(cells.type)
+        or pa.types.is_nested(cells.type)
+        or isinstance(cells.type, pa.BaseExtensionType)
+    ):
         return Column.of(["" if cell is None else str(cell) for cell in cells.to_pylist()])
     if pa.types.is_floating(cells.type):
         cells = pc.if_else(pc.is_nan(cells), None, cells)

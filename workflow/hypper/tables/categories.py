@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 
 from hypper.tables.column import TEXT, Column, narrow
 from hypper.tables.schema import Note, counted, listed
-from hypper.tables.spelling import as_mask, fold
+from hypper.tables.spelling import as_mask, fold, matches
 
 
 def commonest_spellings(text: pa.Array, keys: pa.Array, counts: np.ndarray) -> pa.Array:
-    """Replace each text with the most used of those that share its key."""
+    """Replace each text with a much used one of those that share its key."""
     if len(pc.unique(keys)) == len(keys):
         return text
     tally = pa.table({"text": text, "key": keys, "rows": counts})
@@ -31,8 +31,12 @@ def known_spellings(text: pa.Array, levels: Sequence[str], merge: bool) -> pa.Ar
     """Replace each text with the training file's spelling of it, where there is one."""
     if not merge:
         return text
-    known = pa.array(levels, TEXT)
-    return pc.coalesce(known.take(pc.index_in(fold(text), fold(known))), text)
+    known, keys = pa.array(levels, TEXT), fold(text)
+    width = len(levels[0])
+    if width < 20 and matches(known, rf"^\d{{{width}}}$").all():
+        # Where every code has the same length, a shorter one lost its zeros in a spreadsheet.
+        keys = pc.if_else(matches(keys, r"^\d+$"), pc.utf8_lpad(keys, width, "0"), keys)
+    return pc.coalesce(known.take(pc.index_in(keys, fold(known))), text)
 
 
 def as_categorical(

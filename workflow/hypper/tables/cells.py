@@ -31,7 +31,7 @@ _READERS = dict.fromkeys(PARQUET_ENDINGS, read_parquet) | dict.fromkeys(
 )
 _DAMAGE = (
     *(EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
-    *(zlib.error, pa.ArrowInvalid, pa.ArrowNotImplementedError),
+    *(zlib.error, pa.ArrowInvalid, NotImplementedError),
 )
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt)\s*:?", re.IGNORECASE)
 

@@ -24,6 +24,7 @@ _PARTS = (
     r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
 )
 _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
+_YEAR_AND_MONTH = r"^(19|20)\d\d-(0[1-9]|1[0-2])$"
 _SERIAL_ORIGIN = np.datetime64("1899-12-30", "us")
 
 
@@ -36,7 +37,7 @@ class Dates:
     @classmethod
     def of(cls, text: pa.Array) -> "Dates":
         """Read tidy texts. Times that state a zone become UTC."""
-        if matches(text, _ISO).all():
+        if matches(text, _ISO).all() or matches(text, _YEAR_AND_MONTH).all():
             iso = pd.to_datetime(pd.Index(text, dtype="str"), format="ISO8601", errors="coerce")
             return cls(dict.fromkeys((True, False), iso.to_numpy(MOMENT)))
         found = pc.extract_regex(pc.utf8_lower(text), _PARTS)

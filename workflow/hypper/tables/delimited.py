@@ -3,13 +3,12 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from hypper.errors import UserError
@@ -18,7 +17,7 @@ from hypper.tables.grid import Grid, Request
 from hypper.tables.header import HEAD_ROWS, find_header
 from hypper.tables.limits import LIMITS, check_limit
 from hypper.tables.schema import Layout, Note, counted, listed
-from hypper.tables.spelling import matches, tidy_name
+from hypper.tables.spelling import tidy_name
 from hypper.tables.streams import open_bytes
 
 BLOCK = 1 << 24
@@ -55,7 +54,7 @@ def _detect_encoding(path: Path, request: Request) -> str:
     with open_bytes(path, request.options.member) as stream:
         # Plain ASCII says nothing of the encoding, and the first accent may be far down.
         blocks = iter(lambda: stream.read(_SAMPLE_BYTES), b"")
-        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), None)
+        sample = next(filterfalse(_is_plain, blocks), None)
     if sample is None:
         return "utf-8"
     known = request.like.encoding if request.like else None
@@ -69,15 +68,20 @@ def _detect_encoding(path: Path, request: Request) -> str:
     return encoding.lower()
 
 
+def _is_plain(block: bytes) -> bool:
+    """Tell ASCII from other text, including UTF-16, where every other byte is zero."""
+    return block.isascii() and 4 * block.count(0) < len(block)
+
+
 def _detect_separator(lines: Sequence[str], request: Request) -> str:
     from clevercsv import Sniffer
 
-    start = next((i for i, line in enumerate(lines) if request.is_named_in(line)), 0)
-    sample = "".join(lines[start : start + 30])[:_SAMPLE_CHARACTERS].replace("\0", "")
+    naming = [i for i, line in enumerate(lines) if request.is_named_in(line)]
+    sample = "".join(lines[min(naming, default=0) :][:30])[:_SAMPLE_CHARACTERS].replace("\0", "")
     known = request.like.separator if request.like else None
     # Only what the header holds can be the separator; the rest may be decimal commas.
-    header = max((line for line in lines if request.is_named_in(line)), key=len, default=sample)
-    candidates = [mark for mark in SEPARATORS + (known or "") if mark in header]
+    header = "".join(lines[i] for i in naming) or sample
+    candidates = [mark for mark in dict.fromkeys(SEPARATORS + (known or "")) if mark in header]
     dialect = Sniffer().sniff(sample, delimiters=candidates) if candidates else None
     # A table of one column has no separator, and the tab is the least likely to be in its cells.
     return (dialect and dialect.delimiter) or "\t"
@@ -102,7 +106,8 @@ def _read_text(text: IO[str], encoding: str, request: Request) -> Grid:
     header_line = first_line - 1 if header.rows_above else None
     layout = Layout(format="text", encoding=encoding, separator=separator, header_line=header_line)
     typed_names = dict(zip(header.names, header.typed, strict=True))
-    return Grid(typed_names, body.columns(), body.lines(), layout, notes=body.notes())
+    columns, lines, notes = body.finish()
+    return Grid(typed_names, columns, lines, layout, notes=notes)
 
 
 def _lines(text: IO[str]) -> Iterator[str]:
@@ -126,22 +131,23 @@ def _blocks(start: str, text: IO[str]) -> Iterator[bytes]:
 class _Body:
     """The data rows read so far, and the lines among them that were not rows."""
 
-    def __init__(self, names: list[str], needed: list[str], separator: str, first_line: int):
-        self.names, self.separator, self.first_line = names, separator, first_line
+    def __init__(self, names: list[str], needed: list[str], separator: str, line: int) -> None:
+        self.names, self.separator, self.next_line = names, separator, line
         self.parts: dict[str, list[Column]] = {name: [] for name in needed}
+        self.line_parts = [np.empty(0, dtype=np.int32)]
         self.rows = 0
-        self.passed_over: list[int] = []
         self.remarks: dict[int, str] = {}
 
     def add(self, block: bytes) -> None:
         """Parse a block of whole rows."""
         odd: list[pyarrow.csv.InvalidRow] = []
         table = self._parse(block, odd)
-        offset = self.first_line + self.rows + len(self.passed_over) - 1
+        lines = self._number(block, table.num_rows + len(odd))
         for row in odd:
-            self._pass_over(row, offset + row.number)
-        for name, cells in zip(table.column_names, table.columns, strict=True):
-            if table.num_rows:
+            self._pass_over(row, int(lines[row.number - 1]))
+        self.line_parts.append(np.delete(lines, np.array([row.number - 1 for row in odd], int)))
+        if table.num_rows:
+            for name, cells in zip(table.column_names, table.columns, strict=True):
                 self.parts[name].append(Column.of(cells.combine_chunks()))
         self.rows += table.num_rows
         check_limit("rows", self.rows)
@@ -169,59 +175,52 @@ class _Body:
             ),
         )
 
+    def _number(self, block: bytes, records: int) -> np.ndarray:
+        """Return the line that each of a block's records starts on."""
+        first, length = self.next_line, block.count(b"\n") + (not block.endswith(b"\n"))
+        self.next_line += length
+        if records == length:
+            return np.arange(first, first + length, dtype=np.int32)
+        return np.fromiter(_record_starts(block.decode(), self.separator, first), np.int32)
+
     def _pass_over(self, row: pyarrow.csv.InvalidRow, line: int) -> None:
         """Accept a blank line or, for now, a remark; refuse any other row of the wrong width."""
         if tidy_name(row.text.replace(self.separator, "")):
-            if row.actual_columns > 1 or "\n" in row.text:
+            if row.actual_columns > 1:
                 raise self._ragged(line, row.actual_columns, row.text)
             self.remarks[line] = row.text
-        self.passed_over.append(line)
 
     def _ragged(self, line: int, fields: int, text: str) -> UserError:
-        if "\n" in text:
-            return _unclosed(line)
         return UserError(
             f"line {line} has {counted(fields, 'field')} where the table has {len(self.names)} "
             f"columns: {text[:80]!r}. Look for a missing or unquoted {self.separator!r}."
         )
 
-    def lines(self) -> np.ndarray:
-        """Number the rows as the file does."""
-        end = self.first_line + self.rows + len(self.passed_over)
-        every = np.arange(self.first_line, end, dtype=np.int32)
-        return np.delete(every, np.array(self.passed_over, dtype=int) - self.first_line)
-
-    def columns(self) -> dict[str, Column]:
-        """Join the blocks, freeing each column's as it goes."""
+    def finish(self) -> tuple[dict[str, Column], np.ndarray, list[Note]]:
+        """Join the blocks, freeing each column's as it goes. Remarks must be below the table."""
         columns = {name: Column.join(self.parts.pop(name)) for name in list(self.parts)}
-        for column in columns.values():
-            self._check_quotes(column)
-        if self.remarks:
-            self._check_remarks_are_last(list(columns.values()))
-        return columns
-
-    def _check_quotes(self, column: Column) -> None:
-        """Refuse a cell that holds whole rows, which is what an unclosed quote makes of them."""
-        if len(self.names) > 1 and pc.any(pc.match_substring(column.values, "\n")).as_py():
-            mark = f"\\x{ord(self.separator):02x}"
-            fields = f"([^\\n{mark}]*{mark}){{{min(len(self.names) - 1, 50)}}}"
-            swallowed = matches(column.values, f"\\n{fields}.*\\n({fields}|$)")
-            if swallowed.any():
-                raise _unclosed(self.lines()[column.first_row(swallowed)])
-
-    def _check_remarks_are_last(self, columns: list[Column]) -> None:
-        line, text = next(iter(self.remarks.items()))
-        below = self.lines() > line
-        if not self.rows or any(column.filled()[column.codes[below]].any() for column in columns):
-            raise self._ragged(line, 1, text)
-
-    def notes(self) -> list[Note]:
-        """Report the remarks below the table."""
+        lines = np.concatenate(self.line_parts)
         if not self.remarks:
-            return []
+            return columns, lines, []
+        line, text = next(iter(self.remarks.items()))
+        if not self.rows or any(c.filled()[c.codes[lines > line]].any() for c in columns.values()):
+            raise self._ragged(line, 1, text)
         text = f"Text below the table is ignored: {listed(self.remarks.values(), 3)}."
-        return [Note(level="warning", text=text)]
+        return columns, lines, [Note(level="warning", text=text)]
 
 
-def _unclosed(line: int) -> UserError:
-    return UserError(f"line {line} opens a quote that it does not close. Close or remove it.")
+def _record_starts(text: str, separator: str, first: int) -> Iterator[int]:
+    """Number records that span lines, and refuse a stray quote, which would swallow rows."""
+    records = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
+    while True:
+        before = records.line_num
+        try:
+            if next(records, None) is None:
+                return
+        except csv.Error as error:
+            if records.line_num > before + 1:
+                raise UserError(
+                    f"line {first + before} opens a quote that it does not close. "
+                    "Close or remove it."
+                ) from error
+        yield first + before

@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from hypper.errors import UserError
 from hypper.tables.cells import PARQUET_ENDINGS
 from hypper.tables.column import Column
+from hypper.tables.convert import Converter
 from hypper.tables.grid import Grid
-from hypper.tables.kinds import Converter
 from hypper.tables.reader import Table
 from hypper.tables.respelling import respell
 from hypper.tables.schema import ColumnSchema

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from hypper.tables.column import Column
+from hypper.tables.header import resolve_columns
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import Layout, Note
 from hypper.tables.spelling import fold_name
@@ -18,13 +19,17 @@ class Request:
 
     options: ReadOptions
     wanted: Sequence[str]  # the header is the row that names these
-    unneeded: Sequence[str] = ()  # columns that need not be held in memory
+    every_column: bool = False  # whether to hold the dropped columns too
     like: Layout | None = None  # the training file's layout, when this is a new file
 
     def needed(self, names: Iterable[str]) -> list[str]:
-        """Pick the columns to read."""
-        names = list(names)
-        return [name for name in names if name not in self.unneeded] or names
+        """Pick the columns to read. A misspelt option stops here, before the rows are read."""
+        names, options = list(names), self.options
+        if self.like is not None:
+            return names
+        options = resolve_columns(options, names + [options.target] * bool(options.labels_file))
+        unneeded = set(options.drop) - {options.group, options.time}
+        return [name for name in names if self.every_column or name not in unneeded]
 
     def is_named_in(self, line: str) -> bool:
         """Tell whether a line of text may be the header."""
@@ -37,7 +42,7 @@ class Grid:
 
     typed_names: dict[str, str]  # every column, read or not: its name and its header cell
     columns: dict[str, Column]
-    lines: np.ndarray  # each row's number in the file, as a spreadsheet would show it
+    lines: np.ndarray  # the line of the file that each row starts on
     layout: Layout
     stored_types: dict[str, pa.DataType] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)

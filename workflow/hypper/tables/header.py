@@ -47,17 +47,23 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str], options: ReadOptions
         raise UserError("the file is empty.")
     check_limit("columns", max(map(len, rows)))
     named = [count_named(row, wanted) for row in rows]
-    if (options.columns or not options.header) and named[0] < len(wanted):
+    if (options.columns or not options.header) and 2 * named[0] <= len(wanted):
         first = next(row for row, count in zip(rows, filled, strict=True) if count)
         return Header(_given_names(len(first), wanted, options), 0)
-    # A title or a row of group names may hold the name too, but little else. A header may be
-    # one short of the data rows, since an index column often has no name.
-    most_named = max(named)
-    candidates = [i for i, count in enumerate(named) if count == most_named]
-    fullest = max(filled[i] for i in candidates)
-    enough = fullest - 1 if fullest > 2 else fullest
-    position = next(i for i in candidates if filled[i] >= enough)
+    candidates = [i for i, count in enumerate(named) if count == max(named)]
+    position = _first_full(candidates, filled)
+    # A word that recurs from row to row below a full row is a value, as in `--target yes`.
+    recurs = len({tuple(rows[i]) for i in candidates if i >= position}) > 1
+    if recurs and max(filled[:position], default=0) >= filled[position]:
+        position = _first_full(range(position), filled)
     return Header(_fit_width(list(rows[position]), rows[position + 1 :]), position + 1)
+
+
+def _first_full(candidates: Sequence[int], filled: Sequence[int]) -> int:
+    """Pass over titles and rows of group names, which may hold a name but little else."""
+    fullest = max(filled[i] for i in candidates)
+    # A header may be one short of the data rows, since an index column often has no name.
+    return next(i for i in candidates if filled[i] >= fullest - (fullest > 2))
 
 
 def _given_names(width: int, wanted: Sequence[str], options: ReadOptions) -> list[str]:

@@ -1,29 +1,22 @@
-"""Deciding whether a column holds numbers, dates, booleans or categories, and converting it."""
+"""Deciding whether a column holds numbers, dates, booleans or categories."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from hypper.errors import UserError
-from hypper.tables.categories import (
-    as_categorical,
-    commonest_spellings,
-    known_spellings,
-    merge_notes,
-)
-from hypper.tables.column import TEXT, Column
-from hypper.tables.dates import Dates, from_numerals
+from hypper.tables.column import Column
+from hypper.tables.dates import Dates
 from hypper.tables.grid import Grid
 from hypper.tables.numbers import Numerals
-from hypper.tables.options import Kind, ReadOptions
-from hypper.tables.schema import ColumnSchema, Note, counted, listed
-from hypper.tables.spelling import FALSE_WORDS, PLACEHOLDER, TRUE_WORDS, as_mask, fold, matches
+from hypper.tables.options import Kind
+from hypper.tables.schema import Note, listed
+from hypper.tables.spelling import PLACEHOLDER, matches
 
 # The share of a column's filled cells that may be typing mistakes.
 STRAY_SHARE = 0.1
@@ -34,6 +27,8 @@ _CODE_NAME = re.compile(
     r"(?i:(^|[^a-z])(id|code|zip|zipcode|postcode|sku|uuid))$|[a-z](Id|ID|Code)$|(?i:^id[^a-z])"
 )
 _CODE = r"^(0\d+|\d{16,})$"  # a number would lose the leading zero or the last digits
+_DATE_NAME = re.compile(r"(?i:(^|[^a-z])date($|[^a-z]))|[a-z]Date$")
+_SERIAL_DATE = r"^[2-5]\d{4}([.,]\d+)?$"  # a spreadsheet's count of days, from 1954 to 2064
 
 
 @dataclass(frozen=True)
@@ -43,6 +38,14 @@ class Texts:
     name: str
     column: Column
     stated: np.ndarray  # which of the column's distinct values these are
+    lines: np.ndarray
+
+    @classmethod
+    def of(cls, name: str, grid: Grid, missing: Sequence[str]) -> Self:
+        """Take a column's values, but for blanks and placeholders such as n/a."""
+        column = grid.columns[name]
+        stated = column.filled(missing) & ~matches(column.tidy, PLACEHOLDER)
+        return cls(name, column, stated, grid.lines)
 
     @cached_property
     def text(self) -> pa.Array:
@@ -70,194 +73,63 @@ class Texts:
         every[self.stated] = values
         return every[self.column.codes]
 
+    def place(self, marked: np.ndarray) -> str:
+        """Quote the first of the marked texts, with its line."""
+        row = int(self.to_rows(marked, False).argmax())
+        return f"{listed([self.column.cell(row)])} on line {self.lines[row]}"
 
-@dataclass
-class Converter:
-    """Converts a grid's columns, drawing on the whole file where one column is ambiguous."""
+    def complaint(self, marked: np.ndarray, problem: str) -> UserError:
+        """Word an error about the first of the marked texts."""
+        return UserError(f"in column {self.name!r}, {self.place(marked)} {problem}")
 
-    grid: Grid
-    options: ReadOptions
-    notes: list[Note] = field(default_factory=list)
 
-    def learn(self, name: str) -> tuple[Any, ColumnSchema]:
-        """Decide how to read a column, and return its values with that decision."""
-        kind = self.options.types.get(name, self.options.default_type)
-        if kind != "category":
-            texts = self._texts(name)
-            kind = kind or self._infer(texts)
-        schema = ColumnSchema(name=name, kind=kind)
-        if kind == "category":
-            values = self._categories(schema)
-            schema.levels = pa.array(values.categories.array).to_pylist()
-            return values, schema
-        values, schema.unreadable = self._parse(texts, schema, tolerance=1 - 1e-9)
-        schema.whole = kind == "number" and _are_whole(values)
-        return values.astype(np.int64) if schema.whole else values, schema
-
-    def apply(self, name: str, known: ColumnSchema) -> Any:
-        """Read a new file's column as the training file's was read."""
-        schema = known.model_copy(update={"name": name})
-        if known.kind == "category":
-            return self._categories(schema)
-        texts = self._texts(name)
-        values, _ = self._parse(texts, schema, tolerance=max(STRAY_SHARE, 2 * known.unreadable))
-        if known.unit and schema.unit not in ("", known.unit):
-            raise UserError(f"{name!r} is in {schema.unit}, but the model learnt {known.unit}.")
-        return values.astype(np.int64) if known.whole and _are_whole(values) else values
-
-    def _texts(self, name: str) -> Texts:
-        column = self.grid.columns[name]
-        stated = column.filled(self.options.missing) & ~matches(column.tidy, PLACEHOLDER)
-        return Texts(name, column, stated)
-
-    def _infer(self, texts: Texts) -> Kind:
-        stored = self.grid.stored_types.get(texts.name, pa.null())
-        if not len(texts.text) or pa.types.is_dictionary(stored):
-            return "category"
-        if matches(texts.text, "^(true|false)$").all():
-            return "boolean"
-        if _mostly(Numerals.of(texts.sample).fits) and self._is_number(texts):
-            return "number"
-        if matches(texts.sample, r"\d.*[-/., ]\d").mean() >= 0.5:
-            unread = min((np.isnat(moments) for moments in texts.dates.by_order.values()), key=sum)
-            if _are_strays(unread, texts.counts):
-                return "date"
-            if not (
-                np.isnat(texts.dates.by_order[True]) & np.isnat(texts.dates.by_order[False])
-            ).any():
-                raise self._ask(
-                    texts,
-                    unread,
-                    "has day and month in the other order than the "
-                    "rest of its column. Write the dates in one order.",
-                )
+def infer_kind(texts: Texts, stored: pa.DataType | None, notes: list[Note]) -> Kind:
+    """Decide a column's type from its values, its name and the type it was stored with."""
+    if not len(texts.text) or (stored is not None and pa.types.is_dictionary(stored)):
         return "category"
+    if matches(texts.text, "^(true|false)$").all():
+        return "boolean"
+    if _DATE_NAME.search(texts.name) and matches(texts.text, _SERIAL_DATE).all():
+        return "date"
+    if _are_numbers(texts, notes):
+        return "number"
+    return "date" if _are_dates(texts) else "category"
 
-    def _is_number(self, texts: Texts) -> bool:
-        if matches(texts.text, _CODE).any():
-            return False
-        if _CODE_NAME.search(texts.name) and matches(texts.text, r"^\d+([.,]0)?$").all():
-            return False
-        unread = ~(texts.numerals.fits["."] | texts.numerals.fits[","])
-        if _are_strays(unread, texts.counts):
-            return True
-        if (~unread).sum() > _FEW_VALUES:
-            example = listed(texts.text.filter(unread)[:100].to_pylist(), 3)
-            advice = "--type NAME=number reads those as missing"
-            self._warn(texts.name, f"Read as categories, since {example} are no numbers; {advice}.")
+
+def _are_numbers(texts: Texts, notes: list[Note]) -> bool:
+    if not Numerals.of(texts.sample).mostly_numbers() or _are_codes(texts):
         return False
-
-    def _categories(self, schema: ColumnSchema) -> pd.Categorical:
-        column, merge = self.grid.columns[schema.name], self.options.merge_spellings
-        filled, spelt = column.filled(self.options.missing), column.tidy
-        if merge:
-            spelt = commonest_spellings(spelt, fold(spelt), column.counts)
-        if schema.levels:
-            spelt = known_spellings(spelt, schema.levels, merge)
-            unseen = filled & ~as_mask(pc.is_in(spelt, pa.array(schema.levels, TEXT)))
-            if unseen.any():
-                rows = counted(column.counts[unseen].sum(), "row")
-                example = listed(spelt.filter(unseen)[:3].to_pylist())
-                self._warn(schema.name, f"Values unseen in training, in {rows}: {example}.")
-        else:
-            self.notes += merge_notes(schema.name, column, spelt, filled)
-        return as_categorical(column, spelt, filled, schema.levels)
-
-    def _parse(self, texts: Texts, schema: ColumnSchema, tolerance: float) -> tuple[Any, float]:
-        """Convert a column, and return the share of its filled cells that could not be."""
-        read = {"number": self._numbers, "date": self._dates, "boolean": _booleans}[schema.kind]
-        values = read(texts, schema)
-        unread = pd.isna(values)
-        share = float(texts.counts[unread].sum() / max(texts.counts.sum(), 1))
-        if share > tolerance:
-            raise self._ask(texts, unread, f"is not a {schema.kind}.")
-        if share:
-            cells = counted(texts.counts[unread].sum(), "cell")
-            text = f"{self._place(texts, unread)} is not a {schema.kind}; {cells} read as missing."
-            self._warn(texts.name, text[0].upper() + text[1:])
-        rows = texts.to_rows(values, np.datetime64("NaT") if schema.kind == "date" else np.nan)
-        if schema.kind == "boolean":
-            return pd.array(rows, "boolean") if np.isnan(rows).any() else rows.astype(bool), share
-        return rows, share
-
-    def _numbers(self, texts: Texts, schema: ColumnSchema) -> np.ndarray:
-        numerals = texts.numerals
-        mark = self.options.decimal or numerals.shown_mark()
-        if mark is None and (ambiguous := numerals.ambiguous()).any():
-            mark = self._file_mark or self._usual_mark(texts, ambiguous) or schema.decimal
-            if mark is None:
-                advice = "Give the decimal mark with --decimal point or --decimal comma."
-                raise self._ask(texts, ambiguous, f"may be thousands or a fraction. {advice}")
-        schema.decimal, schema.unit = mark, numerals.unit
-        return numerals.values(mark or ".", strict=self.options.decimal is not None)
-
-    def _usual_mark(self, texts: Texts, ambiguous: np.ndarray) -> str | None:
-        """Assume the point, but not in the formats that countries of the decimal comma use."""
-        separator = self.grid.layout.separator
-        commas = matches(texts.text.filter(ambiguous), ",").any()
-        return None if separator == ";" or (commas and separator != ",") else "."
-
-    def _dates(self, texts: Texts, schema: ColumnSchema) -> np.ndarray:
-        order = self.options.day_first
-        order = texts.dates.shown_order() if order is None else order
-        if order is None and (ambiguous := texts.dates.ambiguous()).any():
-            order = schema.day_first if self._file_order is None else self._file_order
-            if order is None:
-                advice = "Say which with --day-first or --month-first, or write it as YYYY-MM-DD."
-                raise self._ask(texts, ambiguous, f"may have the day or the month first. {advice}")
-        schema.day_first = order
-        moments = texts.dates.by_order[bool(order)].copy()
-        if (unread := np.isnat(moments)).any():
-            moments[unread] = from_numerals(texts.text.filter(unread))
-        return moments
-
-    @cached_property
-    def _file_mark(self) -> str | None:
-        """The decimal mark on which the file's columns of numbers agree."""
-        found = (Numerals.of(self._texts(name).sample) for name in self.grid.columns)
-        return _agreed({numerals.shown_mark() for numerals in found if _mostly(numerals.fits)})
-
-    @cached_property
-    def _file_order(self) -> bool | None:
-        """The order of day and month on which the file's dates agree."""
-        samples = (self._texts(name).sample for name in self.grid.columns)
-        return _agreed({Dates.of(sample).shown_order() for sample in samples})
-
-    def _place(self, texts: Texts, marked: np.ndarray) -> str:
-        row = int(texts.to_rows(marked, False).argmax())
-        return f"{listed([texts.column.cell(row)])} on line {self.grid.lines[row]}"
-
-    def _ask(self, texts: Texts, marked: np.ndarray, problem: str) -> UserError:
-        return UserError(f"in column {texts.name!r}, {self._place(texts, marked)} {problem}")
-
-    def _warn(self, name: str, text: str) -> None:
-        self.notes.append(Note(level="warning", column=name, text=text))
+    unread = ~(texts.numerals.fits["."] | texts.numerals.fits[","])
+    if _are_strays(unread, texts.counts):
+        return True
+    if (~unread).sum() > _FEW_VALUES:
+        text = (
+            f"Read as categories, since many cells are no numbers, such as {texts.place(unread)}. "
+            "With --type NAME=number those are missing."
+        )
+        notes.append(Note(level="warning", column=texts.name, text=text))
+    return False
 
 
-def _booleans(texts: Texts, schema: ColumnSchema) -> np.ndarray:
-    keys = fold(texts.text).to_numpy(zero_copy_only=False)
-    return np.select([np.isin(keys, TRUE_WORDS), np.isin(keys, FALSE_WORDS)], [1.0, 0.0], np.nan)
+def _are_codes(texts: Texts) -> bool:
+    if matches(texts.text, _CODE).any():
+        return True
+    return bool(_CODE_NAME.search(texts.name) and matches(texts.text, r"^\d+([.,]0)?$").all())
 
 
-def _mostly(fits: dict[str, np.ndarray]) -> bool:
-    either = fits["."] | fits[","]
-    return 2 * either.sum() >= len(either) > 0
+def _are_dates(texts: Texts) -> bool:
+    if matches(texts.sample, r"\d.*[-/., ]\d").mean() < 0.5:
+        return False
+    unread = [np.isnat(moments) for moments in texts.dates.by_order.values()]
+    fewest = min(unread, key=np.count_nonzero)
+    if fewest.any() and not (unread[0] & unread[1]).any():
+        problem = "has its day and month the other way round from the rest. Write all alike."
+        raise texts.complaint(fewest, problem)
+    return _are_strays(fewest, texts.counts)
 
 
 def _are_strays(unread: np.ndarray, counts: np.ndarray) -> bool:
     """Tell typing mistakes from a level such as '5+', which a column of few values often has."""
-    rows, values = counts[unread].sum(), (~unread).sum()
-    if values > _FEW_VALUES:
-        return rows <= STRAY_SHARE * counts.sum()
-    return not rows or (
-        values > 2 and rows <= max(1, _RARE_STRAY_SHARE * counts.sum()) < counts.sum() / 10
-    )
-
-
-def _are_whole(values: np.ndarray) -> bool:
-    return bool(((values == np.rint(values)) & (np.abs(values) <= 2**53)).all())
-
-
-def _agreed(findings: set[Any]) -> Any:
-    findings = findings - {None}
-    return findings.pop() if len(findings) == 1 else None
+    rows, values, total = counts[unread].sum(), (~unread).sum(), counts.sum()
+    rare = values > 2 and rows <= max(1, _RARE_STRAY_SHARE * total)
+    return not rows or (rows <= STRAY_SHARE * total and (rare or values > _FEW_VALUES))

@@ -52,6 +52,11 @@ class Numerals:
         fits = {mark: matches(digits, form) & filled for mark, form in _WRITTEN_WITH.items()}
         return cls(digits, negative, unit, has_unit, fits)
 
+    def mostly_numbers(self) -> bool:
+        """Tell whether at least half of the texts are numbers."""
+        either = self.fits["."] | self.fits[","]
+        return 2 * either.sum() >= len(either) > 0
+
     def shown_mark(self) -> str | None:
         """Return the decimal mark that most of the unambiguous numbers use, if there are any."""
         points = (self.fits["."] & ~self.fits[","]).sum()
@@ -64,7 +69,7 @@ class Numerals:
         return either & matches(self.digits, "[.,]") if either.any() else either
 
     def values(self, mark: str, strict: bool = False) -> np.ndarray:
-        """Convert, with NaN for no number. Unless `strict`, a plain use of the other mark counts."""
+        """Convert, with NaN for no number. Unless `strict`, the other mark counts where clear."""
         other = "," if mark == "." else "."
         values = np.full(len(self.digits), np.nan)
         values[self.fits[mark]] = _convert(self.digits.filter(self.fits[mark]), mark)

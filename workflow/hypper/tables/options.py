@@ -107,8 +107,3 @@ class ReadOptions(BaseModel):
             except LookupError:
                 raise ValueError(f"unknown encoding {encoding!r}; try utf-8 or cp1252") from None
         return encoding
-
-    def named_columns(self) -> list[str]:
-        """List every column that these options mention, the target first."""
-        roles = [name for name in (self.target, self.group, self.time) if name is not None]
-        return [*roles, *self.types, *self.drop, *self.keep]

@@ -10,9 +10,9 @@ import pandas as pd
 
 from hypper.errors import UserError
 from hypper.tables.cells import read_grid
+from hypper.tables.convert import Converter
 from hypper.tables.grid import Grid, Request
 from hypper.tables.header import match_column, resolve_columns
-from hypper.tables.kinds import Converter
 from hypper.tables.labels import choose_positive, read_labels
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import ColumnSchema, Note, Schema, counted, listed
@@ -56,21 +56,18 @@ def read_table(path: str | Path, options: ReadOptions) -> Table:
     UserError
         If the file is unreadable or ambiguous. The message names the cause.
     """
-    needed = (options.target, options.group, options.time)
-    unneeded = [name for name in options.drop if name not in needed]
-    return _read(Path(path), Request(options, [options.target], unneeded))[0]
+    return _read(Path(path), Request(options, [options.target]))[0]
 
 
 def read_with_cells(path: str | Path, options: ReadOptions) -> tuple[Table, Grid]:
     """Read a table together with the text of its rows, in all of the file's columns."""
-    return _read(Path(path), Request(options, [options.target]))
+    return _read(Path(path), Request(options, [options.target], every_column=True))
 
 
 def check_columns(path: str | Path, options: ReadOptions) -> None:
     """Raise UserError if the top of the file lacks a column that the options name."""
     with _naming(path):
-        top = Request(options.model_copy(update={"head": 1}), [options.target])
-        resolve_columns(options, list(read_grid(Path(path), top).typed_names))
+        read_grid(Path(path), Request(options.model_copy(update={"head": 1}), [options.target]))
 
 
 def read_features(
@@ -102,7 +99,7 @@ def read_features(
                 f" The file has {listed(grid.columns, 20)}."
             )
         _require_rows(grid)
-        converter = Converter(grid, options, grid.notes)
+        converter = Converter(grid, options, grid.notes, schema.layout)
         values = {c.name: converter.apply(str(found[c.name]), c) for c in schema.columns}
     if notes is not None:
         notes += converter.notes
@@ -111,9 +108,8 @@ def read_features(
 
 def _options_for_new_file(schema: Schema) -> ReadOptions:
     """Keep what describes the data, and forget what described the training file alone."""
-    old = schema.options
     kept = {"target", "missing", "merge_spellings", "header", "columns"}
-    return ReadOptions(**old.model_dump(include=kept))
+    return ReadOptions(**schema.options.model_dump(include=kept))
 
 
 @contextmanager
@@ -143,7 +139,11 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
             sampled = _stratified_sample(labels.codes, options.sample)
             grid, labels = grid.take(sampled), labels[sampled]
         features, columns = _features(Converter(grid, options, notes), labels.codes)
-        groups, times = _groups(grid, options), _times(grid, options)
+        groups = _groups(grid, options, options.group) if options.group else None
+        times = _times(grid, options, options.time) if options.time else None
+    if not options.header:
+        # Without the names, a new file that lacks the target would have its columns shifted.
+        options.columns = list(grid.typed_names)
     schema = Schema(options=options, layout=grid.layout, columns=columns)
     notes.sort(key=lambda note: note.level != "warning")
     target = pd.Series(labels, name=options.target)
@@ -155,13 +155,10 @@ def _usable_rows(
 ) -> np.ndarray:
     """Mark the rows that have a label and, where the folds need them, a group and a time."""
     present = {("label", options.target): labels.codes >= 0}
-    labelled = grid.take(present["label", options.target]) if options.time else grid
     if options.group:
-        present["group", options.group] = _groups(grid, options).notna().to_numpy()
-    if options.time and len(labelled.lines):
-        timed = np.ones(len(labels), dtype=bool)
-        timed[labels.codes >= 0] = _times(labelled, options).notna().to_numpy()
-        present["time", options.time] = timed
+        present["group", options.group] = _groups(grid, options, options.group).notna().to_numpy()
+    if options.time:
+        present["time", options.time] = _times(grid, options, options.time).notna().to_numpy()
     usable = np.ones(len(labels), dtype=bool)
     for (role, name), marked in present.items():
         if not marked.any():
@@ -183,23 +180,19 @@ def _stratified_sample(classes: np.ndarray, share: float) -> np.ndarray:
     return kept
 
 
-def _groups(grid: Grid, options: ReadOptions) -> pd.Series:
-    if options.group is None:
-        return None
-    as_text = options.model_copy(update={"types": {options.group: "category"}})
-    return pd.Series(Converter(grid, as_text).learn(options.group)[0], name=options.group)
+def _groups(grid: Grid, options: ReadOptions, name: str) -> pd.Series:
+    as_text = options.model_copy(update={"types": {name: "category"}})
+    return pd.Series(Converter(grid, as_text).learn(name)[0], name=name)
 
 
-def _times(grid: Grid, options: ReadOptions) -> pd.Series:
-    if options.time is None:
-        return None
-    values, schema = Converter(grid, options).learn(options.time)
+def _times(grid: Grid, options: ReadOptions, name: str) -> pd.Series:
+    values, schema = Converter(grid, options).learn(name)
     if schema.kind not in ("date", "number"):
         raise UserError(
-            f"the time column {options.time!r} holds neither dates nor numbers, but values such as "
-            f"{listed(schema.levels[:3])}. If it should, say which with --type NAME=date or =number."
+            f"the time column {name!r} holds neither dates nor numbers, but values such as "
+            f"{listed(pd.unique(values)[:3].tolist())}. If it does, name its type with --type."
         )
-    return pd.Series(values, name=options.time)
+    return pd.Series(values, name=name)
 
 
 def _features(converter: Converter, classes: np.ndarray) -> tuple[pd.DataFrame, list[ColumnSchema]]:

@@ -8,7 +8,7 @@ _UNIQUE_SHARE = 0.95
 # A leak gets at most this share wrong of the rows that always guessing the largest class does.
 _LEAK_ERRORS = 0.02
 # In a smaller table, chance alone makes columns look like either.
-_FEWEST_ROWS = 30
+_FEWEST_ROWS = 20
 _FEWEST_RARE_ROWS = 5
 
 

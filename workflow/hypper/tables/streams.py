@@ -15,6 +15,7 @@ from hypper.tables.schema import listed
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
+_ENCRYPTED = 0x1
 _TAR_ENDINGS = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 
@@ -27,7 +28,10 @@ def open_bytes(path: Path, member: str | None) -> Iterator[IO[bytes]]:
     elif path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
             files = [info.filename for info in archive.infolist() if not info.is_dir()]
-            with archive.open(_choose(files, member)) as stream:
+            chosen = archive.getinfo(_choose(files, member))
+            if chosen.flag_bits & _ENCRYPTED:
+                raise UserError("the archive needs a password. Unpack it first.")
+            with archive.open(chosen) as stream:
                 yield stream
     else:
         with COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb") as stream:
