@@ -103,5 +103,5 @@ def test_crowded_never_claims_too_much(search):
     points = np.arange(len(search.space))
     third = np.sort(all_distances(search.space, points))[:, 2]
     # At most two points are strictly nearer than the third.
-    assert not search.crowded(points, points, third[None], np.array([3])).any()
-    assert search.crowded(points, points, third[None] + 100, np.array([3])).all()
+    assert not search.crowded(points, third[None], np.array([3])).any()
+    assert search.crowded(points, third[None] + 100, np.array([3])).all()

@@ -30,7 +30,7 @@ class HypperClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
     ----------
     bins : int or None, default=16
         The most quantile bins for a number or date. None makes each distinct number a hyperedge.
-    order_weight : float, default=0.25
+    order_weight : float, default=0
         How much the rows of the two neighbouring bins count in a bin's rating.
 
     Attributes
@@ -43,7 +43,7 @@ class HypperClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         The scores of a row whose values are all unseen.
     """
 
-    def __init__(self, *, bins: int | None = 16, order_weight: float = 0.25) -> None:
+    def __init__(self, *, bins: int | None = 16, order_weight: float = 0.0) -> None:
         self.bins = bins
         self.order_weight = order_weight
 
@@ -105,7 +105,7 @@ class HypperClassifier(MixedInputMixin, ClassifierMixin, BaseEstimator):
         base = np.full(len(table), self.intercept_ @ contrast)
         lines = {
             "feature": np.tile(pd.Series(["(base)", *table.columns], dtype=object), len(table)),
-            "value": np.insert(table.astype(object).to_numpy(), 0, None, axis=1).ravel(),
+            "value": np.column_stack([np.full(len(table), None), table.astype(object)]).ravel(),
             "log_odds": np.column_stack([base, *parts]).ravel(),
         }
         return pd.DataFrame(lines, index=table.index.repeat(table.shape[1] + 1))

@@ -9,13 +9,15 @@ from hypper.plot.scenes import Scene
 from hypper.samplers.base import Sampler, Training
 
 # Each cloud's class, rows, centre and spread.
-_TWO_CLASSES = [(0, 70, (0, 0), 1.0), (1, 14, (1.2, 1.0), 0.75)]
+_TWO_CLASSES = [(1, 11, (1.2, 1.2), 0.9), (0, 44, (0, 0), 1.0)]
 _THREE_CLASSES = [
-    (0, 70, (0, 0), 0.7),
-    (0, 8, (-2, 2.6), 0.3),
-    (1, 26, (2.6, 0), 0.6),
-    (2, 10, (1.2, 2.4), 0.55),
+    (2, 7, (1.6, 2.6), 0.6),
+    (1, 18, (2.8, 0), 0.7),
+    (0, 5, (-1.8, 2.8), 0.3),
+    (0, 45, (0, 0), 0.8),
 ]
+# Rows nearer than this would hide the lines between them.
+_SPACING = 0.24
 
 
 def techniques() -> dict[str, tuple[str, Sampler]]:
@@ -58,8 +60,13 @@ def draw_gallery(folder: str | Path) -> list[Path]:
 
 
 def _clouds(clouds: list) -> Training:
-    rng = np.random.default_rng(3)
-    X = np.vstack([rng.normal(centre, spread, (rows, 2)) for _, rows, centre, spread in clouds])
-    y = np.concatenate([np.full(rows, code) for code, rows, *_ in clouds])
+    rng = np.random.default_rng(2)
+    X, y = np.empty((0, 2)), np.empty(0, dtype=int)
+    for code, rows, centre, spread in clouds:
+        y = np.append(y, [code] * rows)
+        while len(X) < len(y):
+            place = centre + spread * rng.normal(size=2).clip(-2.2, 2.2)
+            if (np.linalg.norm(X - place, axis=1) > _SPACING).all():
+                X = np.vstack([X, place])
     # Standardised, so that distances on the page are the ones that the samplers measure.
     return Training.of(X / X.std(axis=0), y)

@@ -93,7 +93,9 @@ def _layout(members: list[np.ndarray], n_rows: int, seed: int) -> np.ndarray:
 def _draw_rows(ax: Axes, graph: Hypergraph, places: np.ndarray) -> list[Any]:
     classes = graph.classes
     colours = class_colours(classes.counts, classes.minority)
-    ax.scatter(*places.T, s=230, c=colours[classes.codes], edgecolors="white", zorder=3)
+    ax.scatter(
+        places[:, 0], places[:, 1], s=230, c=colours[classes.codes], edgecolors="white", zorder=3
+    )
     style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "color": "white", "size": 8}
     for place, label in zip(places, graph.index, strict=True):
         ax.annotate(str(label), place, parse_math=False, zorder=4, **style)
@@ -112,7 +114,11 @@ def _draw_values(
         margin = 0.09 + 0.07 * features[at] / max(features.max(), 1)
         around = (places[rows, None] + margin * circle).reshape(-1, 2)
         colour = plt.colormaps["tab10"](at % 10)
-        style = {"fc": (colour, 0.07), "ec": colour, "ls": ("-", "--", ":", "-.")[features[at] % 4]}
+        style: dict[str, Any] = {
+            "fc": (colour, 0.07),
+            "ec": colour,
+            "ls": ("-", "--", ":", "-.")[features[at] % 4],
+        }
         corners = around[ConvexHull(around).vertices]
         outlines += ax.fill(*corners.T, lw=1.5, **style)
     return outlines

@@ -17,7 +17,7 @@ from hypper.plot.palette import class_colours
 from hypper.samplers.base import Sampler, Training
 
 _FRAMES = 16
-_KEY = "● kept    × removed    ◇ made    2, 3… copies    lines: the rows that decided"
+_KEYS = {"removed": "× removed", "made": "◇ made", "copied": "numbers: copies in the sample"}
 
 
 class Scene:
@@ -26,6 +26,7 @@ class Scene:
     def __init__(self, title: str, sampler: Sampler, training: Training) -> None:
         self.title, self.training = title, training
         self.events = events(sampler, training)
+        self._weights = _weights(sampler, training)
         self._colours = class_colours(training.classes.counts, training.classes.minority)
 
     def rows_after(self, done: int) -> Counter:
@@ -42,9 +43,9 @@ class Scene:
         before, after = figure.subplots(1, 2)
         self._draw(before, "Before", 0)
         self._draw(after, "After", len(self.events))
-        _draw_reasons(after, self.events, colour="0.65", width=0.6)
+        _draw_reasons(after, self.events, colour="0.5", width=0.8)
         figure.suptitle(self.title, weight="bold")
-        figure.supxlabel(_KEY, size=9, color="0.3")
+        figure.supxlabel(self._key(), size=9, color="0.3")
         with atomic(path) as partial:
             figure.savefig(partial, dpi=130)
 
@@ -64,6 +65,13 @@ class Scene:
                 _mark(ax, [event.place for event in now], s=190, fc="none", ec="black")
                 writer.grab_frame()
 
+    def _key(self) -> str:
+        actions = {event.action for event in self.events}
+        parts = [text for action, text in _KEYS.items() if action in actions]
+        if any(len(event.reasons) for event in self.events):
+            parts.append("lines: the neighbours that decided")
+        return "     ".join(["● kept, area by weight" if self._weights else "● kept", *parts])
+
     def _frames(self) -> list[tuple[int, int]]:
         """Return each frame's range of events. Every stage gets an equal share of the frames."""
         sizes = Counter(event.stage for event in self.events).values()
@@ -75,15 +83,17 @@ class Scene:
     def _draw(self, ax: Axes, stage: str, done: int) -> None:
         rows, original = self.rows_after(done), self.rows_after(0)
         past = self.events[:done]
+        weights = self._weights if done == len(self.events) else {}
         for code, colour in enumerate(self._colours):
             own = [row for row in rows if row[2] == code]
             gone = [
                 event.place for event in past if event.action == "removed" and event.code == code
             ]
-            _mark(ax, [row[:2] for row in own if row in original], s=30, color=colour)
+            kept = [row[:2] for row in own if row in original]
+            _mark(ax, kept, s=[36 * weights.get(place, 1) for place in kept], color=colour)
             made = [row[:2] for row in own if row not in original]
             _mark(ax, made, s=20, marker="D", fc="white", ec=colour)
-            _mark(ax, gone, s=26, marker="x", color=colour, alpha=0.5, linewidths=1)
+            _mark(ax, gone, s=30, marker="x", color=colour, alpha=0.75, linewidths=1.1)
         for (x, y, _), count in rows.items():
             if count > 1:
                 ax.annotate(str(count), (x, y), (3, 4), textcoords="offset points", size=9)
@@ -92,6 +102,14 @@ class Scene:
         ax.set(xticks=[], yticks=[], aspect="equal")
         low, high = self.training.table.min() - 0.25, self.training.table.max() + 0.25
         ax.axis((low.iloc[0], high.iloc[0], low.iloc[1], high.iloc[1]))
+
+
+def _weights(sampler: Sampler, training: Training) -> dict[tuple, float]:
+    draw = sampler.draw(training)
+    if draw.weights is None:
+        return {}
+    places = map(tuple, training.table.to_numpy()[draw.rows])
+    return dict(zip(places, draw.weights / draw.weights.mean(), strict=True))
 
 
 def _mark(ax: Axes, places: list, **style: Any) -> None:

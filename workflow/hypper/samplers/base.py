@@ -8,10 +8,11 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 
 from hypper.graph.encoding import Classes
 from hypper.samplers.containers import flat_labels, rebuild
+from hypper.samplers.tags import sampler_tags
 from hypper.validation import MixedInputMixin, check_labels, check_table
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ class Training:
             self._memo[key] = build()
         return self._memo[key]
 
-    def members(self, code: int) -> np.ndarray:
+    def members(self, code: int | np.integer) -> np.ndarray:
         """Return the positions of one class's rows."""
         return np.flatnonzero(self.classes.codes == code)
 
@@ -134,13 +135,5 @@ class Sampler(MixedInputMixin, OneToOneFeatureMixin, BaseEstimator, ABC):
             self.sample_weight_ = np.pad(draw.weights, (0, made), constant_values=1)
         return training, draw
 
-    def __sklearn_tags__(self) -> Any:
-        # Imported here because pipeline jobs only call `draw`, and need not load imbalanced-learn.
-        from imblearn import FunctionSampler
-
-        tags = FunctionSampler().__sklearn_tags__()
-        tags.sampler_tags.sample_indices = True
-        mixed = super().__sklearn_tags__().input_tags
-        for name in ("sparse", "allow_nan"):
-            setattr(tags.input_tags, name, getattr(mixed, name))
-        return tags
+    def __sklearn_tags__(self) -> Tags:
+        return sampler_tags(super().__sklearn_tags__())

@@ -40,7 +40,7 @@ class _Border:
         self.points = np.unique(np.concatenate([np.empty(0, dtype=np.intp), *unsettled]))
         self.found = self.search.nearest(self.points, np.arange(len(space)), k + 1)
 
-    def _unsettled(self, code: int) -> np.ndarray:
+    def _unsettled(self, code: np.integer) -> np.ndarray:
         """Leave out points whose nearest row, and half of whose k nearest, are of their class."""
         own = self.counts[:, code]
         others = self.counts.sum(axis=1) - own
@@ -53,7 +53,7 @@ class _Border:
         last = (np.cumsum(others[rivals.points], axis=1)[:, :-1] < enough).sum(axis=1)
         radii = np.stack([rivals.distances[:, 0], rivals.distances[np.arange(len(pure)), last]])
         # One more than is needed, since each point also finds itself.
-        settled = self.search.crowded(pure, pure, radii, np.array([2, half + 1]))
+        settled = self.search.crowded(pure, radii, np.array([2, half + 1]))
         return np.setdiff1d(np.flatnonzero(own), pure[settled], assume_unique=True)
 
 

@@ -37,7 +37,7 @@ class Search:
     @classmethod
     def of(cls, training: Training, metric: str) -> "Search":
         """Return the search that all samplers of these training rows share."""
-        return training.shared((cls, metric), lambda: cls(Space.of(training, metric)))
+        return training.shared(("search", metric), lambda: cls(Space.of(training, metric)))
 
     def nearest(self, queries: np.ndarray, among: np.ndarray, k: int) -> Found:
         """Return each query's `k` nearest points of `among`, or all if there are fewer.
@@ -54,27 +54,31 @@ class Search:
         )
         return Found(*map(np.concatenate, zip(*blocks, strict=True)))
 
-    def crowded(
-        self, queries: np.ndarray, among: np.ndarray, radii: np.ndarray, counts: np.ndarray
-    ) -> np.ndarray:
-        """Mark queries proved to have `counts[i]` points of `among` nearer than each `radii[i]`.
+    def crowded(self, points: np.ndarray, radii: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """Mark those of `points` proved to have `counts[i]` of them nearer than each `radii[i]`.
 
-        A query leaves the search once that is shown, which for most takes a few points. The proof
-        may be missed, so an unmarked query says nothing.
+        A point leaves the search once that is shown, which for most takes a few comparisons. The
+        proof may be missed, so an unmarked point says nothing.
         """
         screen = self._screen
-        limits = (radii - screen.error(queries, radii)).astype(np.float32)
-        lacking = np.repeat(counts[:, None], len(queries), axis=1)
-        active, right = np.arange(len(queries)), screen.queries(queries)
+        limits = (radii - screen.error(points, radii)).astype(np.float32)
+        left, right = screen.targets(points), screen.queries(points)
+
+        def nearer(targets: np.ndarray, block: np.ndarray) -> np.ndarray:
+            tile = screen.tile(points[targets], left[targets], points[block], right[block])
+            return (tile.min(axis=0) < limits[:, None, block]).sum(axis=1, dtype=np.int16)
+
+        # Points are sorted, so those next to each other are alike and settle most cases.
+        everyone, unproved = np.arange(len(points)), np.ones(len(points), dtype=bool)
+        for block in _blocks(everyone, _QUERIES):
+            unproved[block] = (nearer(block, block) < counts[:, None]).any(axis=0)
+        lacking = np.outer(counts, unproved)
         # Every tile is an even sample of the points, so that no query waits for its own region.
-        n_tiles = -(-len(among) // _TARGETS)
-        for targets in (among[start::n_tiles] for start in range(n_tiles)):
-            left = screen.targets(targets)
-            for block in _blocks(active, _QUERIES):
-                least = screen.tile(targets, left, queries[block], right[block]).min(axis=0)
-                lacking[:, block] -= (least < limits[:, None, block]).sum(axis=1, dtype=np.int16)
-            active = active[(lacking[:, active] > 0).any(axis=0)]
-        return (lacking <= 0).all(axis=0)
+        n_tiles = -(-len(points) // _TARGETS)
+        for start in range(n_tiles):
+            for block in _blocks(np.flatnonzero(lacking.max(axis=0) > 0), _QUERIES):
+                lacking[:, block] -= nearer(everyone[start::n_tiles], block)
+        return lacking.max(axis=0) <= 0
 
     def _by_tiles(self, queries: np.ndarray, among: np.ndarray, k: int) -> Iterator[Found]:
         tiles = [(targets, self._screen.targets(targets)) for targets in _blocks(among, _TARGETS)]

@@ -40,7 +40,7 @@ class Space:
     @classmethod
     def of(cls, training: Training, metric: str) -> "Space":
         """Return the space of the training rows under "euclidean", "jaccard" or "vdm"."""
-        return training.shared((cls, metric), lambda: _build(training, metric))
+        return training.shared(("space", metric), lambda: _build(training, metric))
 
     def __len__(self) -> int:
         return self.numbers.shape[1]
