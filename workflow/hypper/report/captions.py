@@ -24,7 +24,7 @@ CAPTIONS = {
     "rows_kept": KEPT,
     "features_kept": KEPT,
     "time": "Mean test AP against the CPU seconds of sampling or selecting and of every fit.",
-    "features": "A feature's gain is what it adds to those above it, so a copy gains nothing.",
+    "features": "A feature's gain is what it adds to those above it; a copy adds nothing.",
     "values": (
         "The values with the highest hypergraph ratings, with their row counts. The dotted line "
         "is the rate in the whole table. These are associations, not causes."

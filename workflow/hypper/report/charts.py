@@ -118,20 +118,22 @@ def features(table: pd.DataFrame) -> Axes:
 
 
 def values(table: pd.DataFrame, base_rate: float) -> Axes:
-    """A bar for the rate of the rare class among the rows with each value."""
+    """A bar from the whole table's rate to the rate among the rows with each value."""
     names = [
         f"{label(row.feature, 26)} = {label(row.value, 26)} ({row.rows:,})"
         for row in table.itertuples()
     ]
-    axes = _bars(names, table["rate"], "Rows in the rare class")
+    axes = _bars(names, table["rate"], "Rows in the positive class", start=base_rate)
     axes.axvline(base_rate, color=INK, linestyle=":", linewidth=0.8)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     return axes
 
 
-def _bars(names: Sequence[str], lengths: pd.Series, x_label: str) -> Axes:
+def _bars(names: Sequence[str], ends: pd.Series, x_label: str, start: float = 0) -> Axes:
     axes = canvas.rows(names, x_label)
-    axes.barh(range(len(names)), lengths.astype(float), height=0.65, color="#5ba3d0")
+    axes.barh(
+        range(len(names)), ends.astype(float) - start, left=start, height=0.65, color="#5ba3d0"
+    )
     return axes
 
 

@@ -134,6 +134,7 @@ def _of_curves(panel: pd.DataFrame, curves: pd.DataFrame) -> Iterator[Chart]:
 def _of_costs(panel: pd.DataFrame) -> Iterator[Chart]:
     what = "features" if (panel["scenario"] == "selection").all() else "rows"
     kept = charts.trade_off(panel, f"{what}_kept", f"{what.capitalize()} to train on")
+    kept.locator_params("x", integer=True)
     yield Chart(kept, f"{what}_kept", f"AP against {what} kept")
     yield Chart(charts.time_trade_off(panel), "time", "AP against training time")
 
