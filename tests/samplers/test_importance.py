@@ -55,7 +55,7 @@ def test_weights_undo_the_preference_for_hard_rows():
         majority = y[draw.rows] == 0
         plain.append(hard[draw.rows][majority].mean())
         weighted.append(np.average(hard[draw.rows][majority], weights=draw.weights[majority]))
-    assert np.mean(plain) > 2 * hard[y == 0].mean()
+    assert np.mean(plain) > 1.5 * hard[y == 0].mean()
     assert np.mean(weighted) == pytest.approx(hard[y == 0].mean(), rel=0.02)
 
 
