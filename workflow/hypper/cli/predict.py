@@ -32,7 +32,9 @@ def predict(
     print_notes(notes)
     proba = model.predict_proba(features)
     names = [f"probability_{label}" for label in model.classes]
-    scores = {"probability": proba[:, 1]} if len(names) == 2 else dict(zip(names, proba.T))
+    scores = (
+        {"probability": proba[:, 1]} if len(names) == 2 else dict(zip(names, proba.T, strict=True))
+    )
     write_table(pd.DataFrame(scores | {"prediction": model.decide(proba)}), out)
     print(printable(f"Wrote {len(proba):,} rows to {out}."))
 

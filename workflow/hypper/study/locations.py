@@ -10,6 +10,7 @@ WORKFLOW = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKA
 RESULTS = "results"
 WORK = f"{RESULTS}/work"
 LOGS = f"{RESULTS}/logs"
+PUBLISHED = f"{WORK}/published"
 LOCK = f"{WORK}/.lock"
 DOWNLOADS = "resources/downloads"
 # Where the `aggregate` stage keeps its data for the later ones. Dot names are not published.

@@ -101,7 +101,7 @@ def _row(fold: dict[str, Any], metrics: list[str]) -> dict[str, Any]:
         "repeat": fold["repeat"],
         "fold": fold["fold"],
         **{name: METRICS[name](*fold["test"]) if fitted else None for name in metrics},
-        "validation_ap": average_precision(*fold["validation"]) if fitted else None,
+        "validation_ap": average_precision(*fold["validation"]) - fold["luck"] if fitted else None,
         "setting": canonical(fold.get("setting", {}) | fold.get("classifier_setting", {})),
         **{key: fold.get(key) for key in ("n_train", "n_test", *_COSTS, "problem")},
         "features_kept": len(fold["features"]) if fitted else np.nan,

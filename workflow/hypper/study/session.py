@@ -14,6 +14,7 @@ from hypper.study import costs, outcome
 from hypper.study.checks import check_pending
 from hypper.study.config import load_config
 from hypper.study.jobs import BATCHED, Job
+from hypper.study.locations import PUBLISHED
 from hypper.study.plan import STAGES, Plan
 
 
@@ -25,9 +26,8 @@ class Session:
     """
 
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
-        dag = workflow.dag_settings
-        self.forced = bool(dag and (dag.forceall or dag.forcerun))
-        self._started = time.time()
+        # Snakemake fills in its DAG and group settings only after it has read the Snakefile.
+        self.workflow, self._started = workflow, time.time()
         with _exit_on_mistake():
             self.plan = Plan(load_config(config))
             if workflow.is_main_process:
@@ -42,9 +42,10 @@ class Session:
 
     def pending(self, jobs: Any) -> list[str]:
         """List the outputs of those jobs that have to run. Forcing offers them all."""
-        return [job.output for job in jobs if job.undone or self.forced]
+        dag = self.workflow.dag_settings
+        return [job.output for job in jobs if job.undone or dag.forceall or dag.forcerun]
 
-    def final_outputs(self) -> list[str]:
+    def final_outputs(self, wildcards: Any) -> list[str]:
         """List what `publish` waits for."""
         return self.pending(planned.job for planned, _ in self.plan.published)
 
@@ -72,7 +73,8 @@ class Session:
             print(f"Error: {failure}", file=sys.stderr)
 
     def _drop_false_receipts(self) -> None:
-        """Forget that a job ran if one of its files has since been deleted."""
+        """Forget that a job ran if one of its files has since been deleted. Always publish."""
+        remove(Path(PUBLISHED))
         for job in self.plan.jobs.values():
             if job.rule in BATCHED and job.undone:
                 remove(Path(job.output))
@@ -100,9 +102,11 @@ class Rule:
         return costs.threads(self.name, self._job(wildcards).shape)
 
     def group(self, wildcards: Any) -> str | None:
-        """Short jobs go to a cluster together."""
+        """Short jobs go to a cluster together, if the profile says how many at a time."""
+        group = f"short_{self.name}"
+        is_wanted = group in self.session.workflow.group_settings.group_components
         is_short = self._job(wildcards).seconds() < costs.SHORT_JOB_SECONDS
-        return f"short_{self.name}" if is_short else None
+        return group if is_wanted and is_short else None
 
     @property
     def resources(self) -> dict[str, Callable[[Any, int], int]]:

@@ -11,6 +11,7 @@ import numpy as np
 from hypper.study import store
 from hypper.study.estimators import canonical, settings_of, too_many_rows
 from hypper.study.fitting import EVERYTHING, Fitted, Fitter, UnfittableError
+from hypper.study.luck import luck, precision_in_halves, random_halves
 from hypper.study.models.base import Recipe
 from hypper.study.parts import TEST, TRAIN, VALIDATION, Part, load_parts
 from hypper.study.precision import average_precision
@@ -32,7 +33,7 @@ class Trial:
 def train(task: Task) -> None:
     """Write one method's predictions for one fold, or the reason why there are none."""
     training, validation, test = load_parts(task, TRAIN, VALIDATION, TEST)
-    result = {"n_train": len(training.labels), "n_test": len(test.labels), "tried": {}}
+    result = {"n_train": len(training.labels), "n_test": len(test.labels), "tried": {}, "luck": 0}
     try:
         result |= _tune(task, training, validation, test)
     except UnfittableError as reason:
@@ -44,9 +45,15 @@ def _tune(task: Task, training: Part, validation: Part, test: Part) -> dict[str,
     candidates = _candidates(task, len(training.labels))
     fitter = Fitter(training, task.settings["classifier"])
     started, tried, best = time.process_time(), {}, None
-    for trial in _trials(task, fitter, _shortlisted(task, candidates), validation):
+    scout = store.load(task.inputs["scout"], "tried", "luck") if "scout" in task.inputs else None
+    is_tuned = len(candidates) * len(settings_of(task.settings["classifier"])) > 1
+    halves, whole, in_halves = random_halves(validation.labels) if is_tuned else None, [], []
+    for trial in _trials(task, fitter, _shortlisted(task, candidates, scout), validation):
         key = canonical(trial.candidate["setting"])
         tried[key] = max(trial.ap, tried.get(key, 0))
+        if halves is not None:
+            whole.append(trial.ap)
+            in_halves.append(precision_in_halves(validation.labels, trial.proba, halves))
         best = trial if best is None or trial.ap > best.ap else best
     assert best is not None
     search_seconds = time.process_time() - started
@@ -54,6 +61,8 @@ def _tune(task: Task, training: Part, validation: Part, test: Part) -> dict[str,
     return {
         "problem": "" if np.ptp(proba, axis=0).any() else "predicted the same risk for every row",
         "tried": tried,
+        # A shortlist was picked on these same rows, and brings its luck with it.
+        "luck": max(luck(whole, in_halves) if is_tuned else 0, scout["luck"] if scout else 0),
         "setting": best.candidate["setting"],
         "classifier_setting": best.recipe.setting,
         "rows_kept": best.fitted.rows,
@@ -77,12 +86,11 @@ def _candidates(task: Task, rows: int) -> list[dict[str, Any]]:
     return list(prepared["candidates"])  # type: ignore[arg-type]
 
 
-def _shortlisted(task: Task, candidates: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _shortlisted(task: Task, candidates: list[dict[str, Any]], scout: Any) -> list[dict[str, Any]]:
     """Keep the settings that a cheaper classifier found best on this fold's validation half."""
-    if "scout" not in task.inputs:
+    if scout is None:
         return candidates
-    tried = store.load(task.inputs["scout"], "tried")["tried"]
-    ranked = sorted(candidates, key=lambda c: -tried.get(canonical(c["setting"]), -1))
+    ranked = sorted(candidates, key=lambda c: -scout["tried"].get(canonical(c["setting"]), -1))
     return ranked[: task.settings["shortlist"]]
 
 
