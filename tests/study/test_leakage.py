@@ -72,4 +72,5 @@ def test_no_fit_or_choice_of_setting_sees_test_rows(plan_of, execute):
     before, after = before_and_after(plan, execute, ["train"], lambda roles: roles == TEST)
     for path in before:
         assert before[path].pop("test") != after[path].pop("test")
+        del before[path]["problem"], after[path]["problem"]  # The spoilt rows are all alike.
     assert after == before

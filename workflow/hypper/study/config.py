@@ -67,6 +67,9 @@ class Config(BaseModel):
     repeats: int = Field(
         2, ge=1, le=1000, description="Times the folds are drawn. Time-ordered folds run once."
     )
+    repeats_per_job: int = Field(
+        1, ge=1, description="More than one saves start-up time where fits are quick."
+    )
     seed: int = Field(0, description="With the names of dataset and method, it fixes every draw.")
     sizes: list[Annotated[float, Field(ge=0, le=1)]] = Field(
         [0.0],
@@ -108,7 +111,7 @@ class Config(BaseModel):
 
     def used(self) -> dict[str, Any]:
         """Return the config as plain data, in a fixed order and without unused entries."""
-        data = self.model_dump(exclude={"mirror"})
+        data = self.model_dump(exclude={"mirror", "repeats_per_job"})
         for kind in ENTRIES:
             catalogue = getattr(self, f"{kind}_catalogue")
             data[f"{kind}_catalogue"] = {
@@ -162,8 +165,8 @@ def _overlay(built_in: dict[str, Any], given: Any) -> Any:
 def _explain(error: Mapping[str, Any]) -> str:
     path = [str(part) for part in error["loc"]]
     if error["type"] == "extra_forbidden":
-        parent = {"threshold": Threshold, **{f"{k}_catalogue": v for k, v in ENTRIES.items()}}
-        model = parent[path[0]] if len(path) > 1 else Config
+        inner = ENTRIES.get(path[0].removesuffix("_catalogue"), Threshold)
+        model = inner if len(path) > 1 else Config
         return _mistake(".".join(path[:-1]), unknown("key", path[-1], model.model_fields))
     shown = "" if isinstance(error["input"], Mapping) else f", not {error['input']!r}"
     problem = error["msg"].removeprefix("Value error, ").removeprefix("Input ")

@@ -90,7 +90,7 @@ def _read_source(file: Path, module: str, package: str) -> tuple[str, list[str]]
         tree = ast.parse((stub if stub.is_file() else file).read_bytes())
     except SyntaxError:
         return file_digest(file), []  # The import that follows reports it.
-    imported = []
+    imported: list[str] = []
     for node in ast.walk(tree):
         imported += _imports(node, package)
         if isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:

@@ -63,7 +63,9 @@ def write_config(flags: dict[str, Any]) -> None:
 def default_study(flags: dict[str, Any]) -> dict[str, Any]:
     """Return the widest study that fits the budget, with as many repeats as fit too."""
     configs = [
-        flags | study | {"folds": 4, "repeats": repeats, "save_model": True}
+        flags
+        | study
+        | {"folds": 4, "repeats": repeats, "repeats_per_job": repeats, "save_model": True}
         for study in _STUDIES
         for repeats in range(MOST_REPEATS, 0, -1)
     ]

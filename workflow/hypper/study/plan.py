@@ -166,6 +166,10 @@ class _DatasetPlan:
     def _seed(self, *names: Any) -> int:
         return seed_of(self.config.seed, self.name, *names)
 
+    def _batch(self, repeat: int) -> str:
+        """Name a job after the first of its repeats."""
+        return f"repeat{repeat - repeat % self.config.repeats_per_job}"
+
     def _table(self) -> Planned:
         dataset, raw = self.dataset, self.raw
         reading = dataset.reading()
@@ -205,7 +209,7 @@ class _DatasetPlan:
         for (repeat, fold, inputs), (variant, cost, code) in product(self._each_fold(), known):
             samples = variant.scenario == "resampling"
             method = variant.method if samples else variant.family
-            settings = {"method": variant.spec, "fold": fold}
+            settings: dict[str, Any] = {"method": variant.spec, "fold": fold}
             settings |= {"seed": self._seed(repeat, fold, method)}
             settings |= {"size": variant.size} if samples else {}
             planned = self._add(
@@ -213,7 +217,7 @@ class _DatasetPlan:
                 f"{self.name}/{method}/repeat{repeat}-fold{fold}",
                 settings,
                 inputs,
-                job=f"{self.name}/{variant.job}/repeat{repeat}",
+                job=f"{self.name}/{variant.job}/{self._batch(repeat)}",
                 code=code,
                 cost=cost,
             )
@@ -242,12 +246,13 @@ class _DatasetPlan:
             if scouted:
                 inputs["scout"], settings["shortlist"] = next(scouted)[2], shortlist
             name = f"{folder}/{variant.method}/{classifier}/repeat{repeat}-fold{fold}"
-            job = f"{folder}/{variant.family}/{classifier}/repeat{repeat}"
+            job = f"{folder}/{variant.family}/{classifier}/{self._batch(repeat)}"
             planned = self._add("train", name, settings, inputs, job=job, code=code, cost=cost)
             yield repeat, fold, planned
 
     def _score(self, classifier: str) -> Planned:
-        methods, jobs = [], {}
+        methods = []
+        jobs: dict[Job, None] = {}
         for variant in self.variants:
             trained = list(self._train(variant, classifier))
             jobs |= {planned.job: None for _, _, planned in trained}

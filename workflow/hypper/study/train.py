@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -43,26 +43,18 @@ def train(task: Task) -> None:
 
 def _tune(task: Task, training: Part, validation: Part, test: Part) -> dict[str, Any]:
     candidates = _candidates(task, len(training.labels))
-    fitter = Fitter(training, task.settings["classifier"])
-    started, tried, best = time.process_time(), {}, None
     scout = store.load(task.inputs["scout"], "tried", "luck") if "scout" in task.inputs else None
+    fitter, started = Fitter(training, task.settings["classifier"]), time.process_time()
     is_tuned = len(candidates) * len(settings_of(task.settings["classifier"])) > 1
-    halves, whole, in_halves = random_halves(validation.labels) if is_tuned else None, [], []
-    for trial in _trials(task, fitter, _shortlisted(task, candidates, scout), validation):
-        key = canonical(trial.candidate["setting"])
-        tried[key] = max(trial.ap, tried.get(key, 0))
-        if halves is not None:
-            whole.append(trial.ap)
-            in_halves.append(precision_in_halves(validation.labels, trial.proba, halves))
-        best = trial if best is None or trial.ap > best.ap else best
-    assert best is not None
+    trials = _trials(task, fitter, _shortlisted(task, candidates, scout), validation)
+    best, tried, own_luck = _pick(trials, validation.labels, is_tuned)
     search_seconds = time.process_time() - started
     proba = best.fitted.predict(fitter.prepare(test.features))
     return {
         "problem": "" if np.ptp(proba, axis=0).any() else "predicted the same risk for every row",
         "tried": tried,
         # A shortlist was picked on these same rows, and brings its luck with it.
-        "luck": max(luck(whole, in_halves) if is_tuned else 0, scout["luck"] if scout else 0),
+        "luck": max(own_luck, scout["luck"] if scout else 0),
         "setting": best.candidate["setting"],
         "classifier_setting": best.recipe.setting,
         "rows_kept": best.fitted.rows,
@@ -75,6 +67,23 @@ def _tune(task: Task, training: Part, validation: Part, test: Part) -> dict[str,
         "validation": best.proba[:, 1:],
         "test": proba[:, 1:],
     }
+
+
+def _pick(
+    trials: Iterator[Trial], labels: np.ndarray, is_tuned: bool
+) -> tuple[Trial, dict[str, float], float]:
+    """Return the best trial, the AP of each of the method's settings, and the best one's luck."""
+    halves = random_halves(labels) if is_tuned else None
+    best, whole, in_halves = next(trials), [], []
+    tried: dict[str, float] = {}
+    for trial in chain([best], trials):
+        key = canonical(trial.candidate["setting"])
+        tried[key] = max(trial.ap, tried.get(key, 0))
+        best = trial if trial.ap > best.ap else best
+        if halves is not None:
+            whole.append(trial.ap)
+            in_halves.append(precision_in_halves(labels, trial.proba, halves))
+    return best, tried, luck(whole, in_halves) if whole else 0.0
 
 
 def _candidates(task: Task, rows: int) -> list[dict[str, Any]]:
