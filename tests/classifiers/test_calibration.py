@@ -14,7 +14,7 @@ def test_recovers_a_known_distortion():
     logits = rng.normal([0, -1, -3], 1, (40_000, 3))
     codes = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
     distorted = softmax(2 * logits + [0, 1, 3], axis=1)
-    calibration = Calibration.of(distorted, codes)
+    calibration = Calibration.fit(codes, distorted)
     fixed = calibration.apply(distorted)
     assert calibration.slope == pytest.approx(0.5, abs=0.02)
     assert np.abs(fixed - softmax(logits, axis=1)).mean() < 0.005
@@ -23,14 +23,14 @@ def test_recovers_a_known_distortion():
 
 def test_ranking_survives_held_out_rows_that_contradict_it():
     risk = expit(np.linspace(-3, 3, 200))
-    fixed = Calibration.of(two_columns(risk), (risk < 0.2).astype(int)).apply(two_columns(risk))
+    fixed = Calibration.fit((risk < 0.2).astype(int), two_columns(risk)).apply(two_columns(risk))
     assert (np.diff(fixed[:, 1]) > 0).all()
 
 
 def test_certain_but_wrong_predictions_get_their_observed_rates():
     proba = two_columns(np.repeat([0.0, 1.0], 1000))
     codes = np.repeat([0, 1, 0, 1], [950, 50, 600, 400])
-    fixed = Calibration.of(proba, codes).apply(proba)
+    fixed = Calibration.fit(codes, proba).apply(proba)
     np.testing.assert_allclose(fixed[[0, -1], 1], [0.05, 0.4], atol=0.005)
 
 

@@ -5,6 +5,7 @@ from scipy.special import expit
 
 from hypper import ImportanceUnderSampler
 from hypper.graph.encoding import encode_table
+from hypper.samplers import importance_pilot
 from hypper.samplers.base import Training
 from hypper.samplers.importance_cells import Cells
 from hypper.samplers.importance_design import balanced_sample, inclusion_probabilities
@@ -25,9 +26,21 @@ def test_inclusion_probabilities_on_paper():
     np.testing.assert_allclose(chances, [0.25, 1, 0.5, 1, 0.25])
 
 
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_difficulty_agrees_with_lightgbms_own_prediction(n_classes, monkeypatch):
+    monkeypatch.setattr(importance_pilot, "_CHUNK_CELLS", 10_000)
+    X, y = table(900)
+    training = Training.of(X, y + (n_classes - 2) * (X.r == "a"))
+    books, codes = encode_table(X, importance_pilot._BINS)
+    proba = importance_pilot._fit(training, books, codes).predict(np.column_stack(codes))
+    proba = proba if n_classes > 2 else np.column_stack([1 - proba, proba])
+    own = proba[np.arange(900), training.classes.codes]
+    np.testing.assert_allclose(Pilot.of(training).difficulty, 1 - own, atol=1e-6)
+
+
 def test_rows_are_drawn_as_often_as_their_probabilities_say():
     rng, draws = np.random.default_rng(0), 1000
-    cells = Cells(*encode_table(table(24)[0], 16))
+    cells = Cells(Pilot.of(Training.of(*table(24))))
     chances = inclusion_probabilities(rng.exponential(size=24) ** 2 + 0.05, 9)
     masks = np.array([balanced_sample(np.arange(24), chances, cells, rng) for _ in range(draws)])
     assert (chances == 1).any()
@@ -37,8 +50,8 @@ def test_rows_are_drawn_as_often_as_their_probabilities_say():
 
 
 def test_intersections_keep_their_share_better_than_at_random():
-    X, rng = table(4000)[0], np.random.default_rng(1)
-    cells, chances = Cells(*encode_table(X, 16)), np.full(4000, 0.25)
+    (X, y), rng = table(4000), np.random.default_rng(1)
+    cells, chances = Cells(Pilot.of(Training.of(X, y))), np.full(4000, 0.25)
     # The rows are left unsorted, so the halving alone has to do this.
     kept = pd.Series(balanced_sample(np.arange(4000), chances, cells, rng))
     surplus = (kept - 0.25).groupby([X.r, X.s]).sum()

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
 
 _FOLDS = 5
 # With this many rows of the smallest class held aside, another fold is not worth its fit.
 _ENOUGH_ROWS = 250
 # A positive slope keeps the ranking, even when the held-out rows show no skill.
-_SLOPES = (0.01, 10)
+LEAST_SLOPE = 0.01
 _TINY = 1e-15
 
 
@@ -29,35 +28,45 @@ def holdouts(codes: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 @dataclass(frozen=True)
 class Calibration:
-    """One slope for all log-probabilities and a shift per class: Platt's map, for two classes."""
+    """Platt scaling for any number of classes: one slope on the logs, and an offset each."""
 
     slope: float
-    shifts: np.ndarray
+    offsets: list[float]
 
     @classmethod
-    def of(cls, proba: np.ndarray, codes: np.ndarray) -> "Calibration":
-        """Fit by maximum likelihood, which makes each class's mean probability its rate."""
-        logs, truth = _logs(proba), codes[:, None] == np.arange(proba.shape[1])
-        # On this scale a rare class's error counts as much as a common one's.
+    def fit(cls, labels: np.ndarray, proba: np.ndarray, repeats: int = 1) -> Self:
+        """Fit by maximum likelihood, which makes each class's mean probability its rate.
+
+        `labels` are class codes. Each row may stand once for each of `repeats` repeats.
+        """
+        from scipy.optimize import minimize  # Slow to import, and `apply` does without it.
+
+        logs, truth = _logs(proba), labels[:, None] == np.arange(proba.shape[1])
+        # On this scale the optimiser's tolerance is relative to the rarest class's rate.
         rarest = max(1, truth.sum(axis=0).min())
 
         def loss(terms: np.ndarray) -> tuple[float, np.ndarray]:
-            fitted = log_softmax(terms[0] * logs + terms[1:], axis=1)
+            fitted = _normalised(terms[0] * logs + terms[1:])
             errors = np.exp(fitted) - truth
             # A unit normal prior holds the slope near 1 when the classes separate perfectly.
-            value = (terms[0] - 1) ** 2 / 2 - fitted[truth].sum()
-            gradient = np.append(terms[0] - 1 + (errors * logs).sum(), errors.sum(axis=0))
+            pull = repeats * (terms[0] - 1)
+            value = pull * (terms[0] - 1) / 2 - fitted[truth].sum()
+            gradient = np.append(pull + (errors * logs).sum(), errors.sum(axis=0))
             return value / rarest, gradient / rarest
 
         start = np.append(1.0, np.zeros(proba.shape[1]))
-        bounds = [_SLOPES] + [(None, None)] * proba.shape[1]
+        bounds = [(LEAST_SLOPE, None)] + [(None, None)] * proba.shape[1]
         terms = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-        return cls(float(terms[0]), terms[1:])
+        return cls(float(terms[0]), terms[1:].tolist())
 
     def apply(self, proba: np.ndarray) -> np.ndarray:
         """Return the corrected probabilities."""
-        return softmax(self.slope * _logs(proba) + self.shifts, axis=1)
+        return np.exp(_normalised(self.slope * _logs(proba) + self.offsets))
 
 
 def _logs(proba: np.ndarray) -> np.ndarray:
     return np.log(np.maximum(proba, _TINY))
+
+
+def _normalised(logs: np.ndarray) -> np.ndarray:
+    return logs - np.logaddexp.reduce(logs, axis=1, keepdims=True)

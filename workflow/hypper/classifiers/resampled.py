@@ -156,7 +156,7 @@ class ResampledClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             [(model, mass)] = self._fit_bags([sampler], _safe_indexing(X, train), y[train])
             probas.append(self._proba(model, mass, _safe_indexing(X, held)))
             codes.append(classes.codes[held])
-        return Calibration.of(np.concatenate(probas), np.concatenate(codes))
+        return Calibration.fit(np.concatenate(codes), np.concatenate(probas))
 
     def _proba(self, model: Any, mass: np.ndarray, X: Any) -> np.ndarray:
         # A cleaning sampler can remove a whole class, which the model then has no column for.

@@ -13,7 +13,6 @@ from hypper.samplers.strategy import target_counts
 
 # This share of the sample is spread evenly, which bounds the weights when the pilot is wrong.
 _EVEN_SHARE = 0.1
-_POWER = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +75,9 @@ class ImportanceUnderSampler(Sampler):
 def _frame(training: Training, code: int) -> tuple[Cells, np.ndarray, np.ndarray]:
     """Return the cells, one class's rows in sampling order, and the scores of those rows."""
     pilot = training.shared("importance pilot", lambda: Pilot.of(training))
-    cells = training.shared("importance cells", lambda: Cells(pilot.books, pilot.codes))
+    cells = training.shared("importance cells", lambda: Cells(pilot))
     rows = training.shared(("importance order", code), lambda: cells.sort(training.members(code)))
-    scores = (pilot.difficulty[rows].astype(float) + 1e-12) ** _POWER
+    scores = pilot.difficulty[rows].astype(float) + 1e-12
     return cells, rows, (1 - _EVEN_SHARE) * scores / scores.mean() + _EVEN_SHARE
 
 

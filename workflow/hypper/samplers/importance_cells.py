@@ -1,10 +1,11 @@
-"""The cells whose share a sample should keep: hyperedges, and their intersections."""
+"""The cells whose share a sample should keep: hyperedges, intersections, the pilot's leaves."""
 
 from itertools import combinations
 
 import numpy as np
 
 from hypper.graph.encoding import Codebook
+from hypper.samplers.importance_pilot import Pilot
 
 # Cells are hashed into this many slots. Two that collide are just balanced as one.
 SLOTS = 1 << 17
@@ -15,13 +16,14 @@ _FINE, _COARSE = 16, 4
 
 
 class Cells:
-    """Several partitions of the rows, from features given most useful first."""
+    """Several partitions of the rows, along the features that the pilot found most useful."""
 
-    def __init__(self, books: list[Codebook], codes: list[np.ndarray]) -> None:
-        self._books, self._codes = books[: _FEATURES[1]], codes[: _FEATURES[1]]
+    def __init__(self, pilot: Pilot) -> None:
+        self._books, self._codes = pilot.books[: _FEATURES[1]], pilot.codes[: _FEATURES[1]]
+        self._leaves = pilot.leaves
         rng = np.random.default_rng(0)
         self._fine = [_hashes(book, _FINE, rng) for book in self._books]
-        self._coarse = [_hashes(book, _COARSE, rng) for book in books[: _FEATURES[2]]]
+        self._coarse = [_hashes(book, _COARSE, rng) for book in self._books[: _FEATURES[2]]]
 
     def of(self, rows: np.ndarray) -> np.ndarray:
         """Return the slot of each row's cell in each partition, as rows × partitions."""
@@ -30,6 +32,7 @@ class Cells:
         coarse = list(map(np.take, self._coarse, codes))
         for size in (2, 3):
             slots += map(sum, combinations(coarse[: _FEATURES[size]], size))
+        slots += list(self._leaves[rows].T + 256 * np.arange(self._leaves.shape[1])[:, None])
         return np.bitwise_and(np.array(slots).T, SLOTS - 1, dtype=np.intp, order="C")
 
     def sort(self, rows: np.ndarray) -> np.ndarray:

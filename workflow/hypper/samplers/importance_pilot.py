@@ -4,23 +4,27 @@ from dataclasses import dataclass
 
 import lightgbm
 import numpy as np
+from scipy.special import softmax
 
 from hypper.graph.encoding import Codebook, encode_table
 from hypper.samplers.base import Training
 
-_BINS = 48
-_TREES = 20
+_BINS = 128
+_ROUNDS = 30
+# The leaves of this many trees are kept, at one byte a row each.
+_KEPT_TREES = 20
 _SETTINGS = {
-    "learning_rate": 0.3,
-    "num_leaves": 12,
+    "learning_rate": 0.2,
+    "num_leaves": 16,
+    "min_data_per_group": 20,
     "num_threads": 1,
     "deterministic": True,
     "force_row_wise": True,
     "verbose": -1,
 }
-# The pilot sees a tenth of the table in each class, or this many rows if that is more.
-_CLASS_ROWS = 3000
-_CHUNK_CELLS = 1 << 20
+# The pilot sees equal classes, of at most this many rows or this share of the table each.
+_CLASS_ROWS, _CLASS_SHARE = 3000, 0.02
+_CHUNK_CELLS = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,14 @@ class Pilot:
     difficulty : ndarray of float
         For each row, the probability given to the classes that it is not in, when all classes
         weigh the same. This is the size of the row's gradient under log loss.
+    leaves : ndarray of shape (n_rows, n_trees)
+        The leaf of each row in the first trees.
     books, codes : list
         The codebook and the codes of each feature, most useful feature first.
     """
 
     difficulty: np.ndarray
+    leaves: np.ndarray
     books: list[Codebook]
     codes: list[np.ndarray]
 
@@ -46,48 +53,52 @@ class Pilot:
         books, codes = encode_table(training.table, _BINS)
         model = _fit(training, books, codes)
         order = np.argsort(-model.feature_importance("gain"), kind="stable")
-        difficulty = _difficulty(model, codes, training.classes.codes)
-        return cls(difficulty, [books[at] for at in order], [codes[at] for at in order])
+        difficulty, leaves = _apply(model, codes, training.classes.codes)
+        return cls(difficulty, leaves, [books[at] for at in order], [codes[at] for at in order])
 
 
 def _fit(training: Training, books: list[Codebook], codes: list[np.ndarray]) -> lightgbm.Booster:
-    rows = _pilot_rows(training)
-    labels = training.classes.codes[rows]
-    counts = np.bincount(labels)
+    rows, n_classes = _pilot_rows(training), len(training.classes.counts)
+    categorical = [at for at, book in enumerate(books) if not book.ordered]
     data = lightgbm.Dataset(
-        _matrix(codes, rows),
-        labels,
-        weight=(counts.mean() / counts)[labels],
-        categorical_feature=[at for at, book in enumerate(books) if not book.ordered],
+        _matrix(codes, rows), training.classes.codes[rows], categorical_feature=categorical
     )
-    task = {"objective": "multiclass", "num_class": len(counts)}
-    return lightgbm.train(
-        _SETTINGS | (task if len(counts) > 2 else {"objective": "binary"}), data, _TREES
-    )
+    many = {"objective": "multiclass", "num_class": n_classes}
+    task = many if n_classes > 2 else {"objective": "binary"}
+    return lightgbm.train(_SETTINGS | task, data, _ROUNDS)
 
 
 def _pilot_rows(training: Training) -> np.ndarray:
     counts = training.classes.counts
-    size = min(counts.min(), max(_CLASS_ROWS, counts.sum() // 50))
+    size = min(counts.min(), max(_CLASS_ROWS, int(_CLASS_SHARE * counts.sum())))
     rng = np.random.default_rng(0)
-    return np.concatenate(
-        [
-            rng.choice(training.members(code), min(size, count), replace=False)
-            for code, count in enumerate(counts)
-        ]
-    )
+    members = map(training.members, range(len(counts)))
+    return np.concatenate([rng.choice(rows, size, replace=False) for rows in members])
 
 
-def _difficulty(model: lightgbm.Booster, codes: list[np.ndarray], labels: np.ndarray) -> np.ndarray:
+def _apply(
+    model: lightgbm.Booster, codes: list[np.ndarray], labels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return every row's difficulty and leaves, from one pass through the trees."""
     difficulty = np.empty(len(labels), dtype=np.float32)
-    step = max(1, _CHUNK_CELLS // len(codes))
+    kept = np.empty((len(labels), min(_KEPT_TREES, model.num_trees())), dtype=np.uint8)
+    step = max(1, _CHUNK_CELLS // (len(codes) + model.num_trees()))
     for start in range(0, len(labels), step):
         rows = slice(start, start + step)
-        proba = np.asarray(model.predict(_matrix(codes, rows), num_threads=1))
-        if proba.ndim == 1:
-            proba = np.column_stack([1 - proba, proba])
-        difficulty[rows] = 1 - proba[np.arange(len(proba)), labels[rows]]
-    return difficulty
+        leaves = np.asarray(model.predict(_matrix(codes, rows), pred_leaf=True, num_threads=1))
+        difficulty[rows] = 1 - _proba(model, leaves)[labels[rows], np.arange(len(leaves))]
+        kept[rows] = leaves[:, :_KEPT_TREES]
+    return difficulty, kept
+
+
+def _proba(model: lightgbm.Booster, leaves: np.ndarray) -> np.ndarray:
+    """Return classes × rows probabilities. Trees take turns by class; of two, all serve class 1."""
+    per_round = model.num_model_per_iteration()
+    scores = np.zeros((max(2, per_round), len(leaves)))
+    for tree, leaf in enumerate(leaves.T):
+        outputs = np.array([model.get_leaf_output(tree, at) for at in range(leaf.max() + 1)])
+        scores[tree % per_round - per_round] += outputs[leaf]
+    return softmax(scores, axis=0)
 
 
 def _matrix(codes: list[np.ndarray], rows: np.ndarray | slice) -> np.ndarray:
