@@ -51,12 +51,14 @@ def resample(
 
 
 def _sampler(method: str, ratio: float | None, seed: int) -> "Sampler":
+    from hypper.samplers.cleaning import MixedENN, MixedTomekLinks
     from hypper.study.registry import default_sampler
 
     sampler = default_sampler(method, seed)
     if ratio is None:
         return sampler
-    if "sampling_strategy" not in sampler.get_params():
+    cleans = isinstance(sampler, MixedTomekLinks | MixedENN)
+    if cleans or "sampling_strategy" not in sampler.get_params():
         raise UserError(f"{method} decides for itself how many rows to keep, so drop --ratio.")
     return sampler.set_params(sampling_strategy=ratio)
 

@@ -29,9 +29,7 @@ def rank_features(features: pd.DataFrame, labels: pd.Series, positive: str | Non
     target = labels if positive is None else labels == positive
     selector = ForwardSelector(n_features_to_select=1.0, random_state=0).fit(features, target)
     ratings = Hypergraph(features, target).rate_features().to_numpy()
-    ranked = pd.DataFrame(
-        {"feature": features.columns, "gain": selector.scores_, "rating": ratings}
-    )
+    ranked = pd.DataFrame({"feature": features.columns, "gain": selector.gains_, "rating": ratings})
     return ranked.iloc[np.argsort(selector.ranking_)].reset_index(drop=True)
 
 

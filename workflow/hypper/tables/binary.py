@@ -1,6 +1,7 @@
 """Reading workbooks and Parquet files into the same grid of text as CSV."""
 
 import zipfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,8 @@ def _choose_sheet(workbook: Any, request: Request) -> Any:
         rows = _as_text(sheet.to_python(nrows=HEAD_ROWS))
         return max((count_named(row, request.wanted) for row in rows), default=-1)
 
-    return max(map(workbook.get_sheet_by_name, [named] if named else names), key=wanted_in)
+    load = partial(workbook.get_sheet_by_name, load_merged_cells=False)
+    return max(map(load, [named] if named else names), key=wanted_in)
 
 
 def _as_text(rows: list[list[Any]]) -> list[list[str]]:

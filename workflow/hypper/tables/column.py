@@ -16,10 +16,20 @@ from hypper.tables.spelling import as_mask, tidy
 
 TEXT = pa.large_string()
 
+_SLICE = 1 << 21
+
 
 def narrow(codes: np.ndarray, size: int) -> np.ndarray:
     """Copy codes from -1 to `size` into the smallest integer type that holds them."""
     return codes.astype(np.min_scalar_type(-size - 1))
+
+
+def count_codes(codes: np.ndarray, size: int) -> np.ndarray:
+    """Count each code, in slices, since `bincount` copies its input to eight bytes a row."""
+    counts = np.zeros(size, dtype=np.int64)
+    for start in range(0, len(codes), _SLICE):
+        counts += np.bincount(codes[start : start + _SLICE], minlength=size)
+    return counts
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class Column:
     @classmethod
     def join(cls, parts: Sequence["Column"]) -> "Column":
         """Put columns end to end."""
+        parts = [part for part in parts if len(part.codes)]
         if len(parts) <= 1:
             return parts[0] if parts else cls.of([])
         merged = pa.chunked_array([part.values for part in parts]).dictionary_encode()
@@ -57,7 +68,7 @@ class Column:
     @cached_property
     def counts(self) -> np.ndarray:
         """The number of rows that hold each distinct value."""
-        return np.bincount(self.codes, minlength=len(self.values))
+        return count_codes(self.codes, len(self.values))
 
     def filled(self, missing: Sequence[str] = ()) -> np.ndarray:
         """Mark the distinct values that are neither blank nor among `missing`."""
@@ -74,7 +85,7 @@ class Column:
     def take(self, rows: np.ndarray) -> "Column":
         """Select rows by position or mask, and forget the values that none of them holds."""
         codes = self.codes[rows]
-        used = np.bincount(codes, minlength=len(self.values)) > 0
+        used = count_codes(codes, len(self.values)) > 0
         if used.all():
             return Column(self.values, codes)
         recode = narrow(np.cumsum(used) - 1, len(used))

@@ -155,7 +155,8 @@ def _booleans(texts: Texts, schema: ColumnSchema) -> np.ndarray:
 
 
 def _are_whole(values: np.ndarray) -> bool:
-    return bool(((values == np.rint(values)) & (np.abs(values) <= 2**53)).all())
+    # The largest is NaN if any is, which fails the comparison.
+    return bool(max(values.max(), -values.min()) <= 2**53 and (values == np.rint(values)).all())
 
 
 def _agreed(findings: set[Any]) -> Any:

@@ -1,5 +1,6 @@
 """Reading CSV and its relatives, a block at a time."""
 
+import codecs
 import csv
 import io
 from collections.abc import Iterator, Sequence
@@ -22,12 +23,10 @@ from hypper.tables.streams import open_bytes
 
 BLOCK = 1 << 24
 SEPARATORS = ",;\t|"
-# Offered every encoding it knows, the detector takes a lone é for Czech and € for Hebrew.
-ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
-]
+# Offered more code pages than one, the detector reads café as cafй and € as a Hebrew letter.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
 
+_JOIN_EVERY = 32
 _SAMPLE_BYTES = 1 << 16
 _SAMPLE_CHARACTERS = 20_000
 
@@ -58,7 +57,7 @@ def _detect_encoding(path: Path, request: Request) -> str:
     if sample is None:
         return "utf-8"
     known = request.like.encoding if request.like else None
-    candidates = [*ENCODINGS, known] if known else ENCODINGS
+    candidates = [*ENCODINGS[:-1], known] if known and _is_code_page(known) else ENCODINGS
     encoding = chardet.detect(sample, include_encodings=candidates)["encoding"]
     if encoding is None:
         raise UserError(
@@ -66,6 +65,10 @@ def _detect_encoding(path: Path, request: Request) -> str:
             ".gz, .zip and so on. If it is text, name its encoding with --encoding."
         )
     return encoding.lower()
+
+
+def _is_code_page(encoding: str) -> bool:
+    return not codecs.lookup(encoding).name.startswith(("utf", "ascii"))
 
 
 def _is_plain(block: bytes) -> bool:
@@ -107,6 +110,9 @@ def _read_text(text: IO[str], encoding: str, request: Request) -> Grid:
     layout = Layout(format="text", encoding=encoding, separator=separator, header_line=header_line)
     typed_names = dict(zip(header.names, header.typed, strict=True))
     columns, lines, notes = body.finish()
+    if not options.encoding and _is_code_page(encoding):
+        advice = f"Read as {encoding}. If letters look wrong, name another with --encoding."
+        notes.append(Note(level="info", text=advice))
     return Grid(typed_names, columns, lines, layout, notes=notes)
 
 
@@ -149,8 +155,16 @@ class _Body:
         if table.num_rows:
             for name, cells in zip(table.column_names, table.columns, strict=True):
                 self.parts[name].append(Column.of(cells.combine_chunks()))
+        if len(self.line_parts) % _JOIN_EVERY == 0:
+            self._join_latest()
         self.rows += table.num_rows
         check_limit("rows", self.rows)
+
+    def _join_latest(self) -> None:
+        """Hold a common value once, rather than once for every block."""
+        for parts in self.parts.values():
+            parts[1 - _JOIN_EVERY :] = [Column.join(parts[1 - _JOIN_EVERY :])]
+        pa.default_memory_pool().release_unused()
 
     def _parse(self, block: bytes, odd: list[pyarrow.csv.InvalidRow]) -> pa.Table:
         def remember(row: pyarrow.csv.InvalidRow) -> str:
@@ -200,6 +214,7 @@ class _Body:
         """Join the blocks, freeing each column's as it goes. Remarks must be below the table."""
         columns = {name: Column.join(self.parts.pop(name)) for name in list(self.parts)}
         lines = np.concatenate(self.line_parts)
+        pa.default_memory_pool().release_unused()
         if not self.remarks:
             return columns, lines, []
         line, text = next(iter(self.remarks.items()))

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from hypper.errors import UserError, unknown
 from hypper.tables.categories import as_categorical, commonest_spellings, merge_notes
-from hypper.tables.column import TEXT, Column
+from hypper.tables.column import TEXT, Column, count_codes
 from hypper.tables.numbers import Numerals
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import Note, counted, listed
@@ -42,9 +42,10 @@ def choose_positive(
     labels: pd.Categorical, options: ReadOptions, notes: list[Note]
 ) -> tuple[pd.Categorical, str | None]:
     """Check the classes, and return them with the positive one (None when there are many)."""
-    labels = labels.remove_unused_categories()
+    counts = pd.Series(count_codes(labels.codes, len(labels.categories)), labels.categories)
+    counts = counts[counts > 0]
+    labels = labels.set_categories(counts.index)
     _check_classes(labels, options)
-    counts = labels.value_counts()
     if options.positive is None and len(counts) > 2:
         if tiny := [label for label, count in counts.items() if count < _TINY_CLASS]:
             text = f"Classes with under {_TINY_CLASS} rows, perhaps misspelt: {listed(tiny)}."
