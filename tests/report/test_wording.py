@@ -17,8 +17,8 @@ def judge(study, test_gain, validation_gain):
         (0.1, 0.1, "One method beats", "by enn. On the test rows it beats doing nothing"),
         (0.1, -0.1, "One method beats", "No winner kept its lead"),
         (0, -0.1, "Nothing beats", "lightgbm on all rows and columns."),
-        (0.005, 0.1, "Nothing beats", "doing nothing is a sound choice"),
-        (-0.002, 0.1, "Nothing beats", "prefer doing nothing, which is simpler"),
+        (0.005, 0.1, "Nothing beats", "is a sound choice too"),
+        (-0.002, 0.1, "Nothing beats", "is a sound choice too"),
         (-0.1, 0.1, "Nothing beats", "clearly worse"),
     ],
 )

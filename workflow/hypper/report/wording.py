@@ -127,9 +127,7 @@ def _standing(row: Any, recipe: Recommendation, alpha: float) -> str:
 def _advice(recipe: Recommendation) -> str:
     if recipe.beats_control:
         return "it is not a proven winner"
-    if recipe.control_ap is not None and recipe.control_ap >= recipe.ap:
-        return "prefer doing nothing, which is simpler"
-    return "doing nothing is a sound choice too"
+    return "doing nothing, which is simpler, is a sound choice too"
 
 
 def _quote(recipe: Recommendation) -> str:

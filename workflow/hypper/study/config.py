@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
 from hypper.errors import UserError, unknown
 from hypper.study.entries import ClassifierEntry, SamplerEntry, SelectorEntry
@@ -66,6 +74,9 @@ class Config(BaseModel):
     folds: int = Field(4, ge=2, le=100, description="Folds; each held-out part is halved.")
     repeats: int = Field(
         2, ge=1, le=1000, description="Times the folds are drawn. Time-ordered folds run once."
+    )
+    repeats_by_dataset: dict[str, PositiveInt] = Field(
+        {}, description="Other numbers of repeats for some datasets: small ones need more."
     )
     repeats_per_job: int = Field(
         1, ge=1, description="More than one saves start-up time where fits are quick."
@@ -181,6 +192,9 @@ def _mistake(key: str, problem: str) -> str:
 
 
 def _check_names(config: Config) -> None:
+    for name in config.repeats_by_dataset.keys() - config.dataset_catalogue.keys():
+        problem = unknown("dataset", name, config.dataset_catalogue)
+        raise UserError(_mistake("repeats_by_dataset", problem))
     for kind in ENTRIES:
         catalogue = getattr(config, f"{kind}_catalogue")
         for name in getattr(config, f"{kind}s"):

@@ -150,8 +150,8 @@ class _DatasetPlan:
         self.raw = self.dataset.locate(self.config.mirror, DOWNLOADS)
         self.shape = Shape.of(self.dataset, self.raw)
         self.table = self._table()
-        repeats = 1 if self.dataset.time else self.config.repeats
-        self.folds = [self._folds(repeat) for repeat in range(repeats)]
+        repeats = self.config.repeats_by_dataset.get(name, self.config.repeats)
+        self.folds = [self._folds(repeat) for repeat in range(1 if self.dataset.time else repeats)]
         self.variants = variants(self.config, name)
         self.prepared = dict(self._prepare())
         self.methods: list[dict[str, Any]] = []

@@ -1,0 +1,107 @@
+"""Time the pipeline itself, and print Markdown tables.
+
+Usage: python benchmarks/pipeline.py SECTION FOLDER [--mirror FOLDER]
+
+Sections: shortlist-cpu, shortlist-ap, cores. The studies run under FOLDER, which must be new for
+`cores`; the other two resume.
+"""
+
+import argparse
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+from tabulate import tabulate
+
+from hypper.study.config import read_yaml
+from hypper.study.locations import WORKFLOW
+
+Config = dict[str, Any]
+Line = dict[str, Any]
+
+
+def run(config: Config, folder: Path, cores: int = 1) -> tuple[float, float]:
+    """Run a study, and return its wall and CPU seconds."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "study.yaml").write_text(yaml.safe_dump(config))
+    workflow = ["--snakefile", str(WORKFLOW / "Snakefile"), "--configfile", "study.yaml"]
+    command = [sys.executable, "-m", "snakemake", *workflow, "--cores", str(cores)]
+    wall, cpu = time.monotonic(), _children_seconds()
+    with (folder / "snakemake.log").open("w") as log:
+        subprocess.run(command, cwd=folder, stdout=log, stderr=log, check=True)
+    return time.monotonic() - wall, _children_seconds() - cpu
+
+
+def shortlist_cpu(paper: Config, folder: Path) -> list[Line]:
+    """CPU of the paper's undersampling study on German, with the boosters' defaults."""
+    lines = []
+    for shortlist in (2, None):
+        study = {"datasets": ["german"], "folds": 2, "repeats": 1, "shortlist": shortlist}
+        run(paper | study, folder)
+        costs = pd.read_csv(folder / "results/costs.csv")
+        sampling = costs.drop_duplicates("method")["prepare_seconds"].sum()
+        seconds = sampling + costs["search_seconds"].sum()
+        lines.append({"Shortlist": shortlist or "all", "CPU per fold, s": seconds})
+    return [line | {"Ratio": seconds / line["CPU per fold, s"]} for line in lines]
+
+
+def shortlist_ap(paper: Config, folder: Path) -> list[Line]:
+    """Test AP of CatBoost (199 iterations) at equal classes, with and without the shortlist."""
+    study = paper | {
+        "datasets": ["german", "hr"],
+        "samplers": ["hypper"],
+        "classifiers": ["catboost"],
+        "sizes": [0],
+        "repeats_by_dataset": {"german": 6, "hr": 1},
+        "repeats_per_job": 8,
+        "classifier_catalogue": {"lightgbm": {"params": {}}},
+    }
+    ap = {}
+    for name, shortlist in (("shortlist", 2), ("all", None)):
+        run(study | {"shortlist": shortlist}, folder)
+        scores = pd.read_csv(folder / "results/scores.csv")
+        ap[name] = scores.set_index(["dataset", "repeat", "fold"])["ap"]
+    both = pd.DataFrame(ap).eval("difference = shortlist - all")
+    return [
+        {"Dataset": name, "Folds": len(rows), **rows.mean(), "SE": rows["difference"].sem()}
+        for name, rows in both.groupby("dataset")
+    ]
+
+
+def cores(paper: Config, folder: Path) -> list[Line]:
+    """One repeat of the paper's LightGBM undersampling study on HR and German, and its overhead."""
+    study = paper | {"datasets": ["german", "hr"], "classifiers": ["lightgbm"], "repeats": 2}
+    lines = []
+    for count in (2, 1):
+        wall, cpu = run(study, place := folder / f"cores{count}", count)
+        folds = study["folds"] * study["repeats"]
+        fitting = folds * pd.read_csv(place / "results/costs.csv")["search_seconds"].sum()
+        line = {"Cores": count, "Wall, s": wall, "CPU, s": cpu, "Not fitting": 1 - fitting / cpu}
+        lines.append(line | {"No-op, s": run(study, place, count)[0]})
+    return lines
+
+
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def main() -> None:
+    """Run the section named on the command line."""
+    sections = {"shortlist-cpu": shortlist_cpu, "shortlist-ap": shortlist_ap, "cores": cores}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("section", choices=sections)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--mirror", type=lambda path: str(Path(path).resolve()))
+    given = parser.parse_args()
+    paper = read_yaml(WORKFLOW / "config/paper.yaml") | {"selectors": [], "mirror": given.mirror}
+    print(tabulate(sections[given.section](paper, given.folder), "keys", "github", floatfmt=".4g"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,17 @@
+# ForwardSelector against the filters and the LightGBM wrapper.
+datasets: [german, breast_cancer, phishing, banking, hr, adult, amazon, churn, fars]
+samplers: []
+selectors: [none, forward, forward_auto, wrapper, lightgbm_gain, forest, logistic, mrmr, jmi, hypper]
+classifiers: [lightgbm]
+repeats: 1
+repeats_by_dataset: {german: 8, breast_cancer: 12, churn: 2}
+repeats_per_job: 16
+dataset_catalogue:
+  hr: {scenarios: [selection]}
+  fars: {sample: 0.333, rows: 33600}
+selector_catalogue:
+  hypper:
+    params: {bins: null}
+classifier_catalogue:
+  lightgbm:
+    params: {}

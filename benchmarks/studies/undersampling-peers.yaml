@@ -1,0 +1,16 @@
+# The slow peers, on the first folds of undersampling.yaml.
+datasets: [german, hr, banking, fars, amazon, adult, churn]
+samplers: [none, random_under, weighted_random, importance, hypper, near_miss, instance_hardness]
+selectors: []
+classifiers: [lightgbm]
+repeats: 1
+repeats_by_dataset: {german: 4}
+repeats_per_job: 16
+sampler_catalogue:
+  weighted_random:
+    estimator: benchmarks/weighted_random.py:WeightedRandom
+    sized: true
+    input: table
+classifier_catalogue:
+  lightgbm:
+    params: {}
