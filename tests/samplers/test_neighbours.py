@@ -82,7 +82,7 @@ def tables():
 @pytest.fixture(params=tables())
 def search(request, monkeypatch):
     # Small tiles, so that small tables cross every boundary between tiles.
-    for name, size in {"_TARGETS": 70, "_QUERIES": 50, "_PENDING": 2_000}.items():
+    for name, size in {"_TARGETS": 140, "_QUERIES": 50, "_PENDING": 200}.items():
         monkeypatch.setattr(neighbours, name, size)
     X, metric = tables()[request.param]
     return Search.of(training_of(X), metric)

@@ -48,9 +48,7 @@ def _take(data: Any, rows: np.ndarray) -> Any:
 
 def _append(table: Any, new: pd.DataFrame) -> Any:
     if isinstance(table, pd.DataFrame):
-        # By position, since column names may repeat.
-        columns = [new.iloc[:, at].astype(dtype) for at, dtype in enumerate(table.dtypes)]
-        return pd.concat([table, pd.concat(columns, axis=1).set_axis(table.columns, axis=1)])
+        return pd.concat([table, new])
     if isinstance(table, list):
         return table + new.to_numpy(dtype=object).tolist()
     values = new.to_numpy(dtype=table.dtype)

@@ -14,6 +14,8 @@ from hypper.samplers.space import Space
 _TARGETS, _QUERIES = 1024, 512
 # Pairs that may wait for their exact distance, which bounds memory when thousands of points tie.
 _PENDING = 1 << 18
+# Past this share of a tile's lanes in doubt, measuring the whole tile exactly is cheaper.
+_DOUBTFUL = 0.25
 # Past this many dimensions a k-d tree visits most of its leaves.
 _TREE_DIMENSIONS = 8
 
@@ -104,43 +106,56 @@ class Search:
             lowest[better] = np.sort(np.hstack([lowest[better], least.T[better]]))[:, :k]
             bound = lowest[:, -1] + 2 * screen.error(block, lowest[:, -1])
             lane, asker = np.divmod(np.flatnonzero(least <= bound), len(block))
+            if len(asker) > max(_DOUBTFUL * least.size, 2 * k * len(block)):
+                yield *self._measure(block, targets, k), bound
+                continue
             rough = tile[:, lane, asker]
             place, hit = np.divmod(np.flatnonzero(rough <= bound[asker]), max(len(asker), 1))
             yield asker[hit], targets[place * len(least) + lane[hit]], rough[place, hit], bound
 
-    def _by_tree(self, queries: np.ndarray, among: np.ndarray, k: int) -> Iterator[Found]:
-        tree = KDTree(self._screen.coordinates[among])
-        for block in _blocks(queries, 8 * _QUERIES):
-            yield self._from_tree(tree, block, among, k, k + 1)
+    def _measure(self, block: np.ndarray, targets: np.ndarray, k: int) -> tuple[np.ndarray, ...]:
+        """Return each query's k best of the targets, as `_best` does."""
+        distances, key = self._rank(block[:, None], targets)
+        best = key <= np.partition(key, k - 1)[:, k - 1, None]
+        asker, place = np.divmod(np.flatnonzero(best), len(targets))
+        return asker, targets[place], distances[best]
 
-    def _from_tree(
-        self, tree: KDTree, block: np.ndarray, among: np.ndarray, k: int, reach: int
-    ) -> Found:
-        lengths, places = tree.query(self._screen.coordinates[block], range(1, reach + 1))
-        rough = np.square(lengths)
-        inside = (
-            rough <= (rough[:, k - 1] + 2 * self._screen.error(block, rough[:, k - 1]))[:, None]
-        )
-        found = _as_found(self._best(block, inside.nonzero()[0], among[places[inside]], k), k)
-        # Where the farthest point fetched still ties with the k-th, more may lie beyond it.
-        for unsure in _blocks(np.flatnonzero(inside[:, -1]), _PENDING // reach + 1):
-            wider = self._from_tree(tree, block[unsure], among, k, 4 * reach)
-            found.points[unsure], found.distances[unsure] = wider
-        return found
+    def _by_tree(self, queries: np.ndarray, among: np.ndarray, k: int) -> Iterator[Found]:
+        places = self._screen.embed(np.float64)
+        tree = KDTree(places[among])
+
+        def fetch(block: np.ndarray, reach: int) -> Found:
+            lengths, near = tree.query(places[block], range(1, reach + 1))
+            # The margin covers the single precision in which distances tie.
+            inside = lengths <= lengths[:, k - 1, None] * (1 + 1e-6)
+            found = _as_found(self._best(block, inside.nonzero()[0], among[near[inside]], k), k)
+            # Where the farthest point fetched still ties with the k-th, more may lie beyond it.
+            for unsure in _blocks(np.flatnonzero(inside[:, -1]), _PENDING // reach + 1):
+                found.points[unsure], found.distances[unsure] = fetch(block[unsure], 4 * reach)
+            return found
+
+        return (fetch(block, k + 1) for block in _blocks(queries, 8 * _QUERIES))
 
     def _best(
         self, block: np.ndarray, asker: np.ndarray, points: np.ndarray, k: int
     ) -> tuple[np.ndarray, ...]:
-        """Keep each query's k best candidates, by exact distance and then by lot."""
-        distances = self.space.distances(block[asker], points)
-        # Floats that are not negative sort as their bits do, so one key holds both criteria.
-        key = distances.view(np.uint32).astype(np.uint64) << 32
-        order = np.argsort(key | self.space.lottery(block[asker], points))
-        order = order[
-            np.argsort(asker[order].astype(np.min_scalar_type(len(block))), kind="stable")
-        ]
+        """Keep each query's k best candidates: (place in block, point, distance), in order."""
+        distances, key = self._rank(block[asker], points)
+        order = np.argsort(key)
+        # numpy sorts narrow integers by radix.
+        narrow = asker.astype(np.min_scalar_type(len(block)))
+        order = order[np.argsort(narrow[order], kind="stable")]
         kept = order[ranks_in_runs(asker[order]) < k]
         return asker[kept], points[kept], distances[kept]
+
+    def _rank(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the pairs' exact distances, and a key that sorts by distance and then by lot."""
+        distances = self.space.distances(a, b)
+        # Floats that are not negative sort as their bits do.
+        key = distances.view(np.uint32).astype(np.uint64)
+        key <<= 32
+        key |= self.space.lottery(a, b)
+        return distances, key
 
 
 def ranks_in_runs(groups: np.ndarray) -> np.ndarray:

@@ -24,10 +24,16 @@ class Screen:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.wide = [line for line in space.codes if line.max() >= _ONE_HOT_LEVELS]
-        narrow = [_corners(line) for line in space.codes if line.max() < _ONE_HOT_LEVELS]
-        self.coordinates = np.hstack([space.numbers.T, *narrow], dtype=np.float32)
+        self.coordinates = self.embed(np.float32)
         self._norms = np.einsum("ij,ij->i", self.coordinates, self.coordinates)[:, None]
         self._precision = (self.coordinates.shape[1] + 8) * np.finfo(np.float32).eps
+
+    def embed(self, dtype: type) -> np.ndarray:
+        """Return `coordinates` in any precision."""
+        narrow = [line for line in self.space.codes if line.max() < _ONE_HOT_LEVELS]
+        # L categories lie on the corners of a regular simplex, which needs L - 1 dimensions.
+        corners = [helmert(int(line.max()) + 1).T.astype(dtype)[line] for line in narrow]
+        return np.hstack([self.space.numbers.T, *corners], dtype=dtype)
 
     def error(self, points: np.ndarray, distances: np.ndarray) -> np.ndarray:
         """Return the most by which a rough distance from each point can be wrong."""
@@ -63,8 +69,3 @@ class Screen:
             count += (line[targets, None] != line[queries]).view(np.uint8)
         count *= MISMATCH
         return count
-
-
-def _corners(codes: np.ndarray) -> np.ndarray:
-    """Place L categories on the corners of a regular simplex, which needs L - 1 dimensions."""
-    return helmert(int(codes.max()) + 1).T.astype(np.float32)[codes]

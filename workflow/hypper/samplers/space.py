@@ -47,10 +47,10 @@ class Space:
 
     def distances(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """Return the distance within each pair of points: Jaccard's, or the squared Euclidean."""
-        total = np.zeros(len(a))
+        total = np.zeros(np.broadcast_shapes(a.shape, b.shape))
         for line in self.numbers:
             total += np.square(line[a] - line[b])
-        mismatches = np.zeros(len(a), dtype=np.int32)
+        mismatches = np.zeros(total.shape, dtype=np.int32)
         for line in self.codes:
             mismatches += line[a] != line[b]
         total += MISMATCH * mismatches

@@ -58,16 +58,18 @@ def _clashes(agrees: np.ndarray) -> np.ndarray:
 
 
 def _typed(column: pd.Series) -> pd.Series:
-    """Give Python objects, and Arrow's dates and decimals, a dtype with arithmetic."""
-    kind = types.infer_dtype(column)
-    if kind == "date" or (kind.startswith("datetime") and column.dtype == object):
-        aware = getattr(column.dropna().iloc[0], "tzinfo", None) is not None
-        return pd.to_datetime(column.astype(object), utc=aware)
-    if column.dtype.kind != "O":
+    """Give Python objects, and Arrow's times and decimals, a dtype with arithmetic."""
+    boxed = column.dtype == object or isinstance(column.dtype, pd.ArrowDtype)
+    if not boxed or column.dtype.kind in "fiu":
         return column
+    kind, values = types.infer_dtype(column), column.astype(object)
+    if kind.startswith("date"):
+        aware = getattr(values.dropna().iloc[0], "tzinfo", None) is not None
+        return pd.to_datetime(values, utc=aware)
     if kind.startswith("timedelta"):
-        return pd.to_timedelta(column)
-    return column.astype("Int64") if kind == "integer" else pd.Series(as_numbers(column))
+        return pd.to_timedelta(values)
+    numbers = pd.Series(as_numbers(column))
+    return values.astype("Int64") if kind == "integer" and numbers.abs().max() < 2**63 else numbers
 
 
 def _floats(column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.ndarray) -> np.ndarray:
