@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint bench lock
+.PHONY: run test lint bench docs lock
 
 run: $(READY)
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -21,8 +21,10 @@ lint: $(READY)
 bench: $(READY)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
+docs: $(READY)
+	$(BIN)/python docs/generate.py
+
 lock: $(READY)
-	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.lock
 

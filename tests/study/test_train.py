@@ -1,9 +1,11 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from catboost import CatBoostClassifier
 from lightgbm import LGBMClassifier
 from sklearn import metrics
@@ -163,3 +165,12 @@ def test_methods_from_other_libraries(scores_of):
     assert set(scores.loc["numbers", "rows_kept"]) == {100}
     assert scores.loc["numbers", "ap"].tolist() == scores.loc["table", "ap"].tolist()
     assert all("amount" in kept for kept in scores.loc["from_model_0.5", "features"])
+
+
+def test_the_manuals_added_methods(scores_of):
+    page = (Path(__file__).parents[2] / "docs/adding-a-method.md").read_text("utf-8")
+    config, code = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    Path("newest.py").write_text(code)
+    scores = scores_of(**yaml.safe_load(config))
+    assert set(scores["method"]) == {"none", "borderline", "newest", "l1_0.5"}
+    assert scores.groupby(["classifier", "method"])["ap"].mean().min() > 0.2
