@@ -39,10 +39,10 @@ def test_difficulty_agrees_with_lightgbms_own_prediction(n_classes, monkeypatch)
 
 
 def test_rows_are_drawn_as_often_as_their_probabilities_say():
-    rng, draws = np.random.default_rng(0), 1000
-    cells = Cells(Pilot.of(Training.of(*table(24))))
+    rng, draws = np.random.default_rng(0), 600
+    cells = Cells(Pilot.of(Training.of(*table(24))), np.arange(24), 9)
     chances = inclusion_probabilities(rng.exponential(size=24) ** 2 + 0.05, 9)
-    masks = np.array([balanced_sample(np.arange(24), chances, cells, rng) for _ in range(draws)])
+    masks = np.array([balanced_sample(cells, chances, rng) for _ in range(draws)])
     assert (chances == 1).any()
     assert (masks.sum(axis=1) == 9).all()
     errors = np.abs(masks.mean(axis=0) - chances)
@@ -51,12 +51,21 @@ def test_rows_are_drawn_as_often_as_their_probabilities_say():
 
 def test_intersections_keep_their_share_better_than_at_random():
     (X, y), rng = table(4000), np.random.default_rng(1)
-    cells, chances = Cells(Pilot.of(Training.of(X, y))), np.full(4000, 0.25)
-    # The rows are left unsorted, so the halving alone has to do this.
-    kept = pd.Series(balanced_sample(np.arange(4000), chances, cells, rng))
+    cells = Cells(Pilot.of(Training.of(X, y)), np.arange(4000), 1000)
+    # The sort is undone, so the halving alone has to do this.
+    cells.rows = np.arange(4000)
+    kept = pd.Series(balanced_sample(cells, np.full(4000, 0.25), rng))
     surplus = (kept - 0.25).groupby([X.r, X.s]).sum()
     variance_at_random = 4000 / 16 * 0.25 * 0.75
     assert (surplus**2).mean() < variance_at_random / 4
+
+
+def test_rows_of_a_rare_value_are_kept_together_as_often_as_at_random():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"name": rng.permutation(np.arange(4000) // 2).astype(str)})
+    cells = Cells(Pilot.of(Training.of(X, np.arange(4000) % 2)), np.arange(4000), 2000)
+    kept = cells.rows[balanced_sample(cells, np.full(4000, 0.5), rng)]
+    assert X.name[kept].duplicated().sum() == pytest.approx(2000 / 4, rel=0.15)
 
 
 def test_weights_undo_the_preference_for_hard_rows():

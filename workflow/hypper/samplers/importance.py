@@ -59,9 +59,9 @@ class ImportanceUnderSampler(Sampler):
         targets = target_counts(self.sampling_strategy, classes, "under")
         probabilities, kept = np.ones(len(classes.codes)), np.ones(len(classes.codes), dtype=bool)
         for code in np.flatnonzero(targets < classes.counts):
-            cells, rows, scores = _frame(training, code)
-            probabilities[rows] = chances = inclusion_probabilities(scores, targets[code])
-            kept[rows] = balanced_sample(rows, chances, cells, rng)
+            cells, chances = _design(training, code, targets[code])
+            probabilities[cells.rows] = chances
+            kept[cells.rows] = balanced_sample(cells, chances, rng)
         weights = _weights(probabilities[kept], classes.codes[kept])
         return ImportanceDraw(np.flatnonzero(kept), weights, probabilities=probabilities)
 
@@ -72,13 +72,15 @@ class ImportanceUnderSampler(Sampler):
         return training, draw
 
 
-def _frame(training: Training, code: int) -> tuple[Cells, np.ndarray, np.ndarray]:
-    """Return the cells, one class's rows in sampling order, and the scores of those rows."""
+def _design(training: Training, code: int, size: int) -> tuple[Cells, np.ndarray]:
+    """Return one class's cells, and the inclusion probability of each of their rows."""
     pilot = training.shared("importance pilot", lambda: Pilot.of(training))
-    cells = training.shared("importance cells", lambda: Cells(pilot))
-    rows = training.shared(("importance order", code), lambda: cells.sort(training.members(code)))
-    scores = pilot.difficulty[rows].astype(float) + 1e-12
-    return cells, rows, (1 - _EVEN_SHARE) * scores / scores.mean() + _EVEN_SHARE
+    cells = training.shared(
+        ("importance cells", code, size), lambda: Cells(pilot, training.members(code), size)
+    )
+    difficulty = pilot.difficulty[cells.rows].astype(float) + 1e-12
+    scores = (1 - _EVEN_SHARE) * difficulty / difficulty.mean() + _EVEN_SHARE
+    return cells, inclusion_probabilities(scores, size)
 
 
 def _weights(probabilities: np.ndarray, codes: np.ndarray) -> np.ndarray:

@@ -13,20 +13,43 @@ SLOTS = 1 << 17
 _FEATURES = {1: 20, 2: 7, 3: 5}
 # How many bins a quantity has alone, and in an intersection.
 _FINE, _COARSE = 16, 4
+# Values with fewer rows than this in a random sample are pooled. Spreading them evenly would make
+# a row that shares its value likelier to be of another class, which CatBoost learns as a signal.
+_RARE_ROWS = 5
 
 
 class Cells:
-    """Several partitions of the rows, along the features that the pilot found most useful."""
+    """Several partitions of one class, along the features that the pilot found most useful.
 
-    def __init__(self, pilot: Pilot) -> None:
-        self._books, self._codes = pilot.books[: _FEATURES[1]], pilot.codes[: _FEATURES[1]]
-        self._leaves = pilot.leaves
+    Parameters
+    ----------
+    pilot : Pilot
+        The features' codes and the leaves of every row.
+    rows : ndarray of int
+        Positions of the class's rows.
+    size : int
+        How many of them will be drawn.
+
+    Attributes
+    ----------
+    rows : ndarray of int
+        The same rows, sorted so that neighbours are alike.
+    """
+
+    def __init__(self, pilot: Pilot, rows: np.ndarray, size: int) -> None:
+        self._codes, self._leaves = pilot.codes[: _FEATURES[1]], pilot.leaves
+        bins = [
+            _quantity_bins(book) if book.ordered else _pooled(book, codes[rows], size)
+            for book, codes in zip(pilot.books, self._codes, strict=False)
+        ]
         rng = np.random.default_rng(0)
-        self._fine = [_hashes(book, _FINE, rng) for book in self._books]
-        self._coarse = [_hashes(book, _COARSE, rng) for book in self._books[: _FEATURES[2]]]
+        self._fine = [_hashes(fine, rng) for fine, _ in bins]
+        self._coarse = [_hashes(coarse, rng) for _, coarse in bins[: _FEATURES[2]]]
+        self.rows = self._sorted(rows, [fine for fine, _ in bins])
 
-    def of(self, rows: np.ndarray) -> np.ndarray:
-        """Return the slot of each row's cell in each partition, as rows × partitions."""
+    def of(self, places: np.ndarray) -> np.ndarray:
+        """Return the slots of the rows at these places of `rows`, as rows × partitions."""
+        rows = self.rows[places]
         codes = [column.take(rows) for column in self._codes]
         slots = list(map(np.take, self._fine, codes))
         coarse = list(map(np.take, self._coarse, codes))
@@ -35,14 +58,13 @@ class Cells:
         slots += list(self._leaves[rows].T + 256 * np.arange(self._leaves.shape[1])[:, None])
         return np.bitwise_and(np.array(slots).T, SLOTS - 1, dtype=np.intp, order="C")
 
-    def sort(self, rows: np.ndarray) -> np.ndarray:
-        """Sort rows by as many leading features as fit in one key, so neighbours are alike."""
-        key, span = np.zeros(len(rows), dtype=np.int64), 1
-        for book, column in zip(self._books, self._codes, strict=True):
-            bins = _bins(book, _FINE)
+    def _sorted(self, rows: np.ndarray, all_bins: list[np.ndarray]) -> np.ndarray:
+        """Sort by as many leading features as fit in one integer key."""
+        key, span = np.zeros(len(rows), dtype=np.int64), len(rows)
+        for bins, column in zip(all_bins, self._codes, strict=True):
             size = int(bins.max()) + 1
             span *= size
-            if span * len(rows) >= 2**63:
+            if span >= 2**63:
                 break
             key *= size
             key += bins[column[rows]]
@@ -50,13 +72,17 @@ class Cells:
         return rows[np.sort(key * len(rows) + np.arange(len(rows))) % len(rows)]
 
 
-def _bins(book: Codebook, most: int) -> np.ndarray:
-    """Map each code to itself, or for a quantity to one of a few wider bins."""
-    codes = np.arange(book.size)
-    if not book.ordered or len(book.values) <= most:
-        return codes
-    return codes * most // len(book.values)
+def _quantity_bins(book: Codebook) -> list[np.ndarray]:
+    """Map each code to a fine bin and to a coarse one. Missing, the last code, stays apart."""
+    codes, values = np.arange(book.size), max(1, len(book.values))
+    return [codes * min(most, values) // values for most in (_FINE, _COARSE)]
 
 
-def _hashes(book: Codebook, most: int, rng: np.random.Generator) -> np.ndarray:
-    return rng.integers(SLOTS, size=book.size, dtype=np.int32)[_bins(book, most)]
+def _pooled(book: Codebook, codes: np.ndarray, size: int) -> list[np.ndarray]:
+    """Map rare values to bin 0 and the others to a bin each, whether fine or coarse."""
+    common = np.bincount(codes, minlength=book.size) * size >= _RARE_ROWS * len(codes)
+    return [np.cumsum(common) * common] * 2
+
+
+def _hashes(bins: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    return rng.integers(SLOTS, size=bins.max() + 1, dtype=np.int32)[bins]

@@ -21,9 +21,9 @@ def inclusion_probabilities(scores: np.ndarray, size: int) -> np.ndarray:
 
 
 def balanced_sample(
-    rows: np.ndarray, probabilities: np.ndarray, cells: Cells, rng: np.random.Generator
+    cells: Cells, probabilities: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
-    """Return a mask that holds each of `rows` with exactly its probability.
+    """Return a mask that holds each of `cells.rows` with exactly its probability.
 
     A systematic pass deals out four times as many tickets as are wanted. Each halving leaves a
     row half of its tickets; odd ones are paired with a neighbour's, and one of the two survives.
@@ -34,7 +34,7 @@ def balanced_sample(
         tickets //= 2
         for start in range(0, len(pairs), _CHUNK_PAIRS):
             first, second = pairs[start : start + _CHUNK_PAIRS].T
-            wins = _first_wins(cells.of(rows[first]), cells.of(rows[second]), rng)
+            wins = _first_wins(cells.of(first), cells.of(second), rng)
             tickets[np.where(wins, first, second)] += 1
     return tickets > 0
 
