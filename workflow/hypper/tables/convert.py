@@ -16,10 +16,10 @@ from hypper.tables.categories import (
     known_spellings,
     merge_notes,
 )
-from hypper.tables.column import TEXT
+from hypper.tables.column import TEXT, Column
 from hypper.tables.dates import Dates, from_numerals
 from hypper.tables.grid import Grid
-from hypper.tables.kinds import STRAY_SHARE, Texts, infer_kind
+from hypper.tables.kinds import SAMPLE, STRAY_SHARE, Texts, infer_kind
 from hypper.tables.numbers import Numerals
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import ColumnSchema, Layout, Note, counted, listed
@@ -60,6 +60,11 @@ class Converter:
         if known.unit and schema.unit not in ("", known.unit):
             raise UserError(f"{name!r} is in {schema.unit}, but the model learnt {known.unit}.")
         return values.astype(np.int64) if known.whole and _are_whole(values) else values
+
+    def release(self, name: str) -> None:
+        """Free a converted column's rows, keeping a few values as evidence about the others."""
+        sample = self.grid.columns[name].values[:SAMPLE].to_pylist()
+        self.grid.columns[name] = Column.of(sample)
 
     def _texts(self, name: str) -> Texts:
         return Texts.of(name, self.grid, self.options.missing)

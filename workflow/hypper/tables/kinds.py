@@ -18,11 +18,12 @@ from hypper.tables.options import Kind
 from hypper.tables.schema import Note, listed
 from hypper.tables.spelling import PLACEHOLDER, matches
 
+# The distinct values that a first look at a column takes in.
+SAMPLE = 1000
 # The share of a column's filled cells that may be typing mistakes.
 STRAY_SHARE = 0.1
 _RARE_STRAY_SHARE = 0.01
 _FEW_VALUES = 25
-_SAMPLE = 1000
 _CODE_NAME = re.compile(
     r"(?i:(^|[^a-z])(id|code|zip|zipcode|postcode|sku|uuid))$|[a-z](Id|ID|Code)$|(?i:^id[^a-z])"
 )
@@ -57,7 +58,7 @@ class Texts:
 
     @cached_property
     def sample(self) -> pa.Array:
-        return self.text[:_SAMPLE]
+        return self.text[:SAMPLE]
 
     @cached_property
     def numerals(self) -> Numerals:

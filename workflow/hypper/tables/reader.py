@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -138,9 +138,11 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
         if options.sample:
             sampled = _stratified_sample(labels.codes, options.sample)
             grid, labels = grid.take(sampled), labels[sampled]
-        features, columns = _features(Converter(grid, options, notes), labels.codes)
         groups = _groups(grid, options, options.group) if options.group else None
         times = _times(grid, options, options.time) if options.time else None
+        # The converter frees columns as it goes, so it gets a copy if the caller wants them.
+        own = replace(grid, columns=dict(grid.columns)) if request.every_column else grid
+        features, columns = _features(Converter(own, options, notes), labels.codes)
     if not options.header:
         # Without the names, a new file that lacks the target would have its columns shifted.
         options.columns = list(grid.typed_names)
@@ -199,10 +201,11 @@ def _features(converter: Converter, classes: np.ndarray) -> tuple[pd.DataFrame, 
     options, notes = converter.options, converter.notes
     reserved = {options.target, options.group, options.time, *options.drop} - set(options.keep)
     features, columns, left_out = {}, [], []
-    for name in (name for name in converter.grid.columns if name not in reserved):
+    for name in [name for name in converter.grid.columns if name not in reserved]:
         earlier = len(notes)
         values, schema = converter.learn(name)
         values = pd.Series(values, copy=False)
+        converter.release(name)
         screened = options.screen and name not in options.keep
         if values.isna().all():
             # A closing separator on each line makes a column that nobody meant.
