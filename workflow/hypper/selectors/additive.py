@@ -1,7 +1,7 @@
 """A cross-validated log-odds model with one effect for each cell of some partitions."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -14,8 +14,6 @@ FRAGMENT_SHRINKAGE = 2.0
 LONGEST_STEP = 2.5
 SHORT_STEP = 0.7
 NEWTON_STEPS = 3
-LVL = 1.0
-FS = 10
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,15 @@ class AdditiveModel:
         return float((np.maximum(wrong, 0) + np.log1p(np.exp(-np.abs(wrong)))).sum(dtype=float))
 
     @cached_property
+    def hits(self) -> float:
+        """The outcomes' mean out-of-fold average precision, times the rows that have one."""
+        scores, truth = (
+            part.take(self.held_out).reshape(len(part), -1).T
+            for part in (self.log_odds, self.truth)
+        )
+        return float(truth.sum() * np.mean(list(map(_average_precision, scores, truth == 1))))
+
+    @cached_property
     def slopes(self) -> tuple[np.ndarray, np.ndarray]:
         """The gradient and hessian of the log likelihood, which are 0 for held-out rows."""
         risk = 0.5 + 0.5 * np.tanh(0.5 * self.log_odds)
@@ -74,10 +81,8 @@ class AdditiveModel:
 
     def promise(self, partition: Partition) -> float:
         """Estimate, without fitting, what a partition would add beyond those it is crossed from."""
-        sums = [
-            [np.bincount(partition.codes, row, partition.size) for row in slope]
-            for slope in self.mean_slopes
-        ]
+        codes = partition.codes.astype(np.intp, copy=False)
+        sums = [[np.bincount(codes, row, partition.size) for row in s] for s in self.mean_slopes]
         return sum(_promise(g, h, partition) for g, h in zip(*sums, strict=True))
 
     def fit(self, partition: Partition, least: float = 0.0) -> "AdditiveModel":
@@ -96,11 +101,7 @@ class AdditiveModel:
         return model
 
     def _newton_step(self, partition: Partition, least: float) -> np.ndarray:
-        incidence = partition.incidence()
-        gradient, hessian = (
-            (incidence @ slope.reshape(len(slope), -1)).reshape(-1, *slope.shape[1:])
-            for slope in self.slopes
-        )
+        gradient, hessian = map(partition.sum, self.slopes)
         shrinkage = np.full(gradient.shape[2], FRAGMENT_SHRINKAGE, np.float32)
         # The closed form is too timid for fragments, so the held-out rows judge them instead.
         if not partition.fragmented:
@@ -120,7 +121,7 @@ def expected_gain(gradient: np.ndarray, hessian: np.ndarray) -> tuple[float, flo
     squares = gradient * gradient
     gains = inverse @ (squares - hessian) - (inverse * inverse) @ (hessian * squares) / 2
     best = gains.argmax()
-    return gains[best] - LVL * np.log(np.count_nonzero(hessian) or 1), SHRINKAGES[best]
+    return gains[best] - np.log(np.count_nonzero(hessian) or 1), SHRINKAGES[best]
 
 
 def _promise(gradient: np.ndarray, hessian: np.ndarray, partition: Partition) -> float:
@@ -134,9 +135,20 @@ def _promise(gradient: np.ndarray, hessian: np.ndarray, partition: Partition) ->
     return expected_gain(gradient, free)[0]
 
 
+def _average_precision(scores: np.ndarray, positive: np.ndarray) -> float:
+    """scikit-learn's figure, without the checks and the stable sort that would slow the search."""
+    everyone, positives = np.sort(-scores), np.sort(-scores[positive])
+    found, called = (np.searchsorted(x, positives, "right") for x in (positives, everyone))
+    return float(np.mean(found / called))
+
+
 def _fold_mean(values: np.ndarray) -> np.ndarray:
     """Turn (n, folds, outcomes) into (outcomes, n); each row trains all folds but one."""
     n, folds, outcomes = values.shape
     # A matrix product, because numpy is slow to sum over a short axis.
-    adder = np.tile(np.eye(outcomes, dtype=np.float32) / (folds - 1), folds)
-    return adder @ values.reshape(n, -1).T
+    return _averager(folds, outcomes) @ values.reshape(n, -1).T
+
+
+@lru_cache(maxsize=1)
+def _averager(folds: int, outcomes: int) -> np.ndarray:
+    return np.tile(np.eye(outcomes, dtype=np.float32) / (folds - 1), folds)

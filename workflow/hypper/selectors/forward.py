@@ -13,8 +13,8 @@ from hypper.selectors.base import Selector, deal_folds
 from hypper.selectors.partitions import Feature
 from hypper.selectors.search import Search
 
+# Small tables get more folds, which cost them little and steady their gains.
 SMALL_TABLE = 3000
-FS, FL = 10, 4
 
 
 class ForwardSelector(Selector):
@@ -65,7 +65,7 @@ class ForwardSelector(Selector):
         random = check_random_state(self.random_state)
         rows = self._sample(classes, random)
         y = classes.codes[rows]
-        folds = deal_folds(y, FS if len(rows) < SMALL_TABLE else FL, random)
+        folds = deal_folds(y, 10 if len(rows) < SMALL_TABLE else 4, random)
         start = AdditiveModel.start(Classes(classes.labels, y, np.bincount(y)), folds)
         search = Search([Feature.of(column.iloc[rows]) for _, column in table.items()], start)
         order = search.run()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -44,6 +44,10 @@ class Partition:
         """Whether this is an intersection with very many cells."""
         return bool(self.parents) and self.size > MANY_CELLS
 
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        """Sum the rows of each cell, along the first axis."""
+        return (self.incidence @ values.reshape(len(values), -1)).reshape(-1, *values.shape[1:])
+
     def cross(self, other: "Partition") -> "Partition":
         """Return the intersections of the cells of both."""
         codes = self.codes.astype(np.intp) * other.size + other.codes
@@ -53,15 +57,12 @@ class Partition:
             pairs = np.arange(self.size * other.size)
         return Partition(codes, len(pairs), np.divmod(pairs, other.size))
 
+    @cached_property
     def incidence(self) -> sparse.csc_array:
-        """Return the cells × rows matrix, which sums many columns in one pass."""
-        n = len(self.codes)
-        parts = (
-            np.ones(n, np.float32),
-            self.codes.astype(np.int32),
-            np.arange(n + 1, dtype=np.int32),
-        )
-        return sparse.csc_array(parts, shape=(self.size, n))
+        """The cells × rows matrix, which sums many columns in one pass."""
+        ones, starts = _one_per_row(len(self.codes))
+        parts = ones, self.codes.astype(np.int32), starts
+        return sparse.csc_array(parts, shape=(self.size, len(ones)))
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,12 @@ class Feature:
         """Yield the intersections with another feature, from coarse to fine."""
         for level in range(max(len(self.crossed), len(other.crossed))):
             yield self.crossed[: level + 1][-1].cross(other.crossed[: level + 1][-1])
+
+
+@lru_cache(maxsize=1)
+def _one_per_row(n: int) -> tuple[np.ndarray, np.ndarray]:
+    """The two thirds of an incidence matrix that all partitions of a table share."""
+    return np.ones(n, np.float32), np.arange(n + 1, dtype=np.int32)
 
 
 def _ladder(

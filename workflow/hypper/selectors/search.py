@@ -8,30 +8,35 @@ from hypper.selectors.additive import AdditiveModel
 from hypper.selectors.partitions import Feature
 from hypper.selectors.synergy import promising_pairs
 
+# How much work a step does, so that its cost stops growing with the number of features.
 SHORTLIST = 64
-TRIALS = 3
+TRIALS = 4
 PARTNERS = 3
 PAIRS = 3
-REFITS = 6
-PATIENCE = 4
+REFITS = 4
+PATIENCE = 3
+# A candidate that promises less than this share of the best gain so far is not tried.
+WORTH_A_TRIAL = 0.6
+NEGLIGIBLE_SHARE = 0.001
 # In nats, like every gain.
 LEAST_INTERACTION = 1.0
+MOST_CREDIT = 2.0
 HALF_CREDIT = 3.0
-CREDIT = 1.0
-NEGLIGIBLE_SHARE = 0.001
 
 
 @dataclass(frozen=True)
 class Trial:
     """A model with one or two more features, and the out-of-fold gain for each of them."""
 
-    features: tuple[int, ...]
+    features: list[int]
     model: AdditiveModel
     gain: float
 
 
 class Search:
     """Adds features to a model until several in a row have not helped.
+
+    Each step screens the candidates by a closed-form promise, and fits only the best few.
 
     Attributes
     ----------
@@ -46,23 +51,25 @@ class Search:
     def __init__(self, features: list[Feature], model: AdditiveModel) -> None:
         self.features, self.model = features, model
         self.chosen: list[int] = []
-        self.rest = [j for j, feature in enumerate(features) if feature.alone[-1].size > 1]
+        self.refits = 0
         self.gains = np.zeros(len(features))
-        # The best of many useless features gains this much by luck.
-        self.luck = 1 + np.log(len(features)) / 2
+        # The best of many useless features seldom gains more than this.
+        self.luck = 2 + np.log(len(features))
         self.alone = np.array([self._promise_alone(j) for j in range(len(features))])
         self.crossed: list[dict[int, float]] = [{} for _ in features]
+        self.fragmented: set[int] = set()
         self.pairs: dict[tuple[int, int], float] = {}
         # Among gains too small to tell apart, a feature that is useful by itself is the better bet.
         relevance = np.maximum(self.alone, 0)
-        self.credit = CREDIT * self.luck * relevance / (relevance + HALF_CREDIT)
+        self.credit = MOST_CREDIT * relevance / (relevance + HALF_CREDIT)
         self.scores = self.alone + self.credit
-        self.rest.sort(key=lambda j: -self.scores[j])
+        varied = [j for j, feature in enumerate(features) if feature.alone[-1].size > 1]
+        self.rest = sorted(varied, key=lambda j: -self.scores[j])
 
     def run(self) -> list[int]:
         """Return all features, best first. Copies and constants come last."""
-        while self.rest and len(self.chosen) - self.n_helpful() < PATIENCE:
-            trial = self._best_trial()
+        while self.rest and self._misses() < PATIENCE:
+            trial = self._beat_with_pair(self._best_single())
             self._accept(trial)
             self._screen(trial.features)
         ranked = self.chosen + self.rest
@@ -74,10 +81,19 @@ class Search:
         cost = max(self.luck, NEGLIGIBLE_SHARE * gains.sum())
         return int(np.argmax(np.cumsum(np.append(0, gains - cost))))
 
-    def _best_trial(self) -> Trial:
-        best = max((self._try(j) for j in self.rest[:TRIALS]), key=self._merit)
-        first_miss = best.gain < self.luck and len(self.chosen) == self.n_helpful()
-        if not self.chosen or first_miss:
+    def _misses(self) -> int:
+        return len(self.chosen) - self.n_helpful()
+
+    def _best_single(self) -> Trial:
+        best = self._try(self.rest[0])
+        for j in self.rest[1:TRIALS]:
+            if self.scores[j] > WORTH_A_TRIAL * best.gain or j in self.fragmented:
+                best = max(best, self._try(j), key=self._merit)
+        return best
+
+    def _beat_with_pair(self, best: Trial) -> Trial:
+        """Try two features at once: neither half of a pure interaction gains anything alone."""
+        if not self.chosen or (best.gain < self.luck and not self._misses()):
             coarse = {j: self.features[j].crossed[0] for j in self.rest}
             self.pairs = promising_pairs(coarse, self.model.mean_slopes[0], PAIRS)
         for pair, promise in self.pairs.items():
@@ -87,12 +103,6 @@ class Search:
                 best = max(best, trial, key=self._merit)
         return best
 
-    def _merit(self, trial: Trial) -> float:
-        js = list(trial.features)
-        # A trial that changed nothing is judged by how far it was from doing so.
-        gain = self.alone[js].mean() if trial.model is self.model else trial.gain
-        return gain + self.credit[js].mean()
-
     def _try(self, *added: int) -> Trial:
         model = self.model
         for place, j in enumerate(added):
@@ -100,30 +110,41 @@ class Search:
             for partner in [*added[:place], *self._partners(j)]:
                 for partition in self.features[j].cross(self.features[partner]):
                     model = model.fit(partition, LEAST_INTERACTION)
-        return Trial(added, model, (self.model.loss - model.loss) / len(added))
+        return Trial(list(added), model, (self.model.loss - model.loss) / len(added))
+
+    def _merit(self, trial: Trial) -> float:
+        gain = trial.gain
+        if trial.model is self.model:
+            # A trial that changed nothing is judged by how far it was from doing so.
+            gain = self.alone[trial.features].mean()
+        elif gain > self.luck:
+            # Among features that surely help, favour those that improve the top of the ranking.
+            hits = (trial.model.hits - self.model.hits) / len(trial.features)
+            gain = max(self.luck, (gain + hits) / 2)
+        return gain + self.credit[trial.features].mean()
 
     def _accept(self, trial: Trial) -> None:
-        added = list(trial.features)
-        self.gains[added], self.scores[added] = trial.gain, self._merit(trial)
-        self.chosen += added
-        taken = {self.features[j].fingerprint for j in added}
+        self.gains[trial.features], self.scores[trial.features] = trial.gain, self._merit(trial)
+        self.chosen += trial.features
+        taken = {self.features[j].fingerprint for j in trial.features}
         self.rest = [j for j in self.rest if self.features[j].fingerprint not in taken]
-        changed, self.model = trial.model is not self.model, trial.model
-        # Without refitting, signal left over from the chosen features makes their kin look useful.
-        for j in self._due_for_refit() if changed else []:
-            self.model = self._fit_alone(self.model, j)
+        if trial.model is not self.model:
+            self.model = self._refit(trial.model)
 
-    def _due_for_refit(self) -> list[int]:
+    def _refit(self, model: AdditiveModel) -> AdditiveModel:
+        """Refit chosen features in turn, or their leftover signal makes their kin look useful."""
         count = len(self.chosen)
-        return [self.chosen[(count * REFITS // 2 + i) % count] for i in range(min(count, REFITS))]
+        for _ in range(min(count, REFITS)):
+            self.refits += 1
+            model = self._fit_alone(model, self.chosen[self.refits % count])
+        return model
 
-    def _screen(self, added: tuple[int, ...]) -> None:
-        """Refresh the candidates' scores: all at times, else those that led."""
-        everyone = len(self.chosen).bit_count() == 1 or len(self.chosen) == self.n_helpful() + 1
+    def _screen(self, added: list[int]) -> None:
+        """Refresh the leading candidates' scores; at doubling intervals and on a miss, all."""
+        everyone = len(self.chosen).bit_count() == 1 or self._misses() == 1
         for j in self.rest if everyone else self.rest[:SHORTLIST]:
             self.alone[j] = self._promise_alone(j)
-            for partner in [*added, *self._partners(j)]:
-                self.crossed[j][partner] = self._promise_crossed(j, partner)
+            self.crossed[j] |= {partner: self._promise_crossed(j, partner) for partner in added}
             extra = sum(self.crossed[j][k] - LEAST_INTERACTION for k in self._partners(j))
             self.scores[j] = self.alone[j] + extra + self.credit[j]
         self.rest.sort(key=lambda j: -self.scores[j])
@@ -131,7 +152,7 @@ class Search:
     def _partners(self, j: int) -> list[int]:
         promises = self.crossed[j]
         best = sorted(promises, key=lambda k: -promises[k])[:PARTNERS]
-        return [k for k in best if promises[k] > LEAST_INTERACTION]
+        return [k for k in best if promises[k] >= LEAST_INTERACTION]
 
     def _fit_alone(self, model: AdditiveModel, j: int) -> AdditiveModel:
         for partition in self.features[j].alone:
@@ -142,4 +163,10 @@ class Search:
         return max(map(self.model.promise, self.features[j].alone))
 
     def _promise_crossed(self, j: int, partner: int) -> float:
-        return max(map(self.model.promise, self.features[j].cross(self.features[partner])))
+        crossings = list(self.features[j].cross(self.features[partner]))
+        promise = max(map(self.model.promise, crossings))
+        if not crossings[-1].fragmented:
+            return promise
+        # Only a trial can tell what fragments are worth, so they always qualify for one.
+        self.fragmented.add(j)
+        return max(promise, LEAST_INTERACTION)
