@@ -136,11 +136,11 @@ def test_booleans(read_column):
 
 
 def test_spellings_merge_and_are_reported(read_column):
-    cells = ["New York"] * 3 + ["new  york", " NEW YORK", "web"]
+    cells = ["New York"] * 3 + ["new  york", " NEW YORK", "Ｎｅｗ York.", "web"]
     table = read_column(cells)
-    assert values(table).tolist() == ["New York"] * 5 + ["web"]
+    assert values(table).tolist() == ["New York"] * 6 + ["web"]
     assert "'new  york' as 'New York'" in table.notes[0].text
-    assert values(read_column(cells, merge_spellings=False)).nunique() == 4
+    assert values(read_column(cells, merge_spellings=False)).nunique() == 5
 
 
 def test_overrides(read_column):

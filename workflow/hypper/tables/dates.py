@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hypper.tables.spelling import as_mask, matches
+from hypper.tables.spelling import as_mask, extract, matches
 
 MOMENT = "datetime64[us]"
 
@@ -40,11 +40,7 @@ class Dates:
         if matches(text, _ISO).all() or matches(text, _YEAR_AND_MONTH).all():
             iso = pd.to_datetime(pd.Index(text, dtype="str"), format="ISO8601", errors="coerce")
             return cls(dict.fromkeys((True, False), iso.to_numpy(MOMENT)))
-        found = pc.extract_regex(pc.utf8_lower(text), _PARTS)
-        part = {
-            field.name: cells.fill_null("")
-            for field, cells in zip(found.type, found.flatten(), strict=True)
-        }
+        part = extract(pc.utf8_lower(text), _PARTS)
         clock = _time_of_day(part)
         return cls({order: _day(part, order) + clock for order in (True, False)})
 

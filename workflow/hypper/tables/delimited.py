@@ -85,9 +85,10 @@ def _detect_separator(lines: Sequence[str], request: Request) -> str:
     # Only what the header holds can be the separator; the rest may be decimal commas.
     header = "".join(lines[i] for i in naming) or sample
     candidates = [mark for mark in dict.fromkeys(SEPARATORS + (known or "")) if mark in header]
-    dialect = Sniffer().sniff(sample, delimiters=candidates) if candidates else None
-    # A table of one column has no separator, and the tab is the least likely to be in its cells.
-    return (dialect and dialect.delimiter) or "\t"
+    if not candidates:
+        return "\t"  # one column: of all separators, this is the least likely to be in its cells
+    dialect = Sniffer().sniff(sample, delimiters=candidates)
+    return (dialect and dialect.delimiter) or candidates[0]
 
 
 def _read_text(text: IO[str], encoding: str, request: Request) -> Grid:

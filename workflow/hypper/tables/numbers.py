@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hypper.tables.spelling import as_mask, matches
+from hypper.tables.spelling import as_mask, extract, matches, normalise
 
 _PLAIN = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,3})?$"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺]|(?:EUR|USD|GBP|CHF|JPY|CAD|AUD|INR|PLN) )"
@@ -85,14 +85,8 @@ class Numerals:
 
 def _undress(text: pa.Array) -> tuple[pa.Array, np.ndarray, pa.Array]:
     # NFKC turns full-width digits and no-break spaces into plain ones.
-    if not pc.all(pc.string_is_ascii(text)).as_py():
-        text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKC"), "[−–]", "-")
-        text = pc.replace_substring(text, "’", "'")
-    found = pc.extract_regex(text, _DRESSED)
-    part = {
-        field.name: cells.cast(pa.string()).fill_null("")
-        for field, cells in zip(found.type, found.flatten(), strict=True)
-    }
+    text = pc.replace_substring_regex(normalise(text, "NFKC"), "[−–]", "-")
+    part = extract(pc.replace_substring(text, "’", "'"), _DRESSED)
     signs = pc.binary_join_element_wise(
         *(part[name] for name in ("open", "sign", "inner", "trailing", "close")), ""
     )

@@ -28,19 +28,31 @@ def matches(text: pa.Array, pattern: str) -> np.ndarray:
     return as_mask(pc.match_substring_regex(text, pattern, ignore_case=True))
 
 
+def extract(text: pa.Array, pattern: str) -> dict[str, pa.Array]:
+    """Return a regular expression's named groups, with '' where it does not match."""
+    found = pc.extract_regex(text, pattern)
+    groups = zip(found.type, found.flatten(), strict=True)
+    return {field.name: cells.cast(pa.string()).fill_null("") for field, cells in groups}
+
+
 def tidy(text: pa.Array) -> pa.Array:
     """Trim padding, and compose the accents that macOS stores as separate characters."""
     text = pc.utf8_trim(text, _PADDING)
     if pc.any(pc.starts_with(text, '"')).as_py():
         # CSV parsers leave the quotes on a field that has a space in front of it.
         text = pc.replace_substring_regex(text, r'^"([^"]*)"$', r"\1")
-    return text if pc.all(pc.string_is_ascii(text)).as_py() else pc.utf8_normalize(text, "NFC")
+    return normalise(text, "NFC")
+
+
+def normalise(text: pa.Array, form: str) -> pa.Array:
+    """Apply a Unicode normal form, which is slow and changes nothing in ASCII."""
+    return text if pc.all(pc.string_is_ascii(text)).as_py() else pc.utf8_normalize(text, form)
 
 
 def fold(text: pa.Array) -> pa.Array:
-    """Reduce tidy values to keys that ignore letter case, spacing, and the .0 of 12.0."""
-    keys = pc.replace_substring_regex(pc.utf8_lower(text), r"[\s\p{Zs}]+", " ")
-    return pc.replace_substring_regex(keys, r"^(-?\d+)[.,]0{1,2}$", r"\1")
+    """Reduce tidy values to keys that ignore case, width, spacing, a full stop and a last .0."""
+    keys = pc.replace_substring_regex(pc.utf8_lower(normalise(text, "NFKC")), r"\s+", " ")
+    return pc.replace_substring_regex(keys, r"^(-?\d+)[.,]0{1,2}$|(\pL\pL)\.$", r"\1\2")
 
 
 def tidy_name(name: str) -> str:
