@@ -17,6 +17,12 @@ def test_values_worked_on_paper():
     assert other["rating"].to_dict() == pytest.approx((-ranked["rating"]).to_dict())
 
 
+def test_booleans_and_numbers_keep_their_own_names():
+    features = pd.DataFrame({"visits": [0, 1, 0, 1], "member": [True, True, False, False]})
+    ranked = rank_values(features, pd.Series(list("ynnn")), "y")
+    assert set(ranked["value"]) == {"0", "1", "True", "False"}
+
+
 def test_many_classes_are_rated_for_the_smallest():
     labels = pd.Series(list("aaaabbbcc"))
     ranked = rank_values(pd.DataFrame({"x": [0] * 7 + [1] * 2}), labels, None)
