@@ -43,7 +43,13 @@ class Scene:
         before, after = figure.subplots(1, 2)
         self._draw(before, "Before", 0)
         self._draw(after, "After", len(self.events))
-        _draw_reasons(after, self.events, colour="0.5", width=0.8)
+        # In a hybrid, SMOTE's many segments would hide the cleaning.
+        _draw_reasons(
+            after,
+            [event for event in self.events if event.stage != "SMOTE"],
+            colour="0.5",
+            width=0.8,
+        )
         figure.suptitle(self.title, weight="bold")
         figure.supxlabel(self._key(), size=9, color="0.3")
         with atomic(path) as partial:
