@@ -131,6 +131,17 @@ def test_modularity_is_that_of_the_walks_graph():
     assert graph.modularity() == pytest.approx(nx.community.modularity(flow, parts))
 
 
+def test_booleans_and_numbers_keep_their_own_names():
+    table = pd.DataFrame({"flag": [True, False], "count": [1, 0]})
+    assert [str(value) for _, value in Hypergraph(table, [0, 1]).values] == [
+        "False",
+        "True",
+        "0",
+        "1",
+    ]
+    assert Hypergraph(table[["flag"]], [0, 1]).values.tolist() == [("flag", False), ("flag", True)]
+
+
 def test_pickles_after_a_walk():
     graph = Hypergraph(TOY, TOY_LABELS)
     ratings = graph.rate_rows()

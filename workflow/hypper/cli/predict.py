@@ -18,25 +18,24 @@ def predict(
     out: Annotated[Path, typer.Option(metavar="FILE", help=_OUT_HELP)],
 ) -> None:
     """Write each row of a file with its probability and its predicted label."""
-    import pandas as pd
-
     from hypper.study.saved import SavedModel
-    from hypper.tables.reader import read_features
+    from hypper.tables.excerpt import write_beside
+    from hypper.tables.reader import read_features_with_cells
     from hypper.tables.schema import Note, Schema
-    from hypper.tables.writer import check_destination, write_table
+    from hypper.tables.writer import check_destination
 
     check_destination(out, file)
     model = SavedModel.load(_model_folder(study))
+    schema = Schema.model_validate(model.schema).only(model.features)
     notes: list[Note] = []
-    features = read_features(file, Schema.model_validate(model.schema).only(model.features), notes)
+    features, rows = read_features_with_cells(file, schema, notes)
     print_notes(notes)
     proba = model.predict_proba(features)
-    names = [f"probability_{label}" for label in model.classes]
-    scores = (
-        {"probability": proba[:, 1]} if len(names) == 2 else dict(zip(names, proba.T, strict=True))
-    )
-    write_table(pd.DataFrame(scores | {"prediction": model.decide(proba)}), out)
-    print(printable(f"Wrote {len(proba):,} rows to {out}."))
+    added = {f"probability_{label}": proba[:, i] for i, label in enumerate(model.classes)}
+    if model.threshold is not None:
+        added = {"probability": proba[:, 1]}
+    names = write_beside(rows, added | {"prediction": model.decide(proba)}, schema, out)
+    print(printable(f"Wrote {len(proba):,} rows to {out}, with {', '.join(names)}."))
 
 
 def _model_folder(study: Path) -> Path:

@@ -76,7 +76,7 @@ class Hypergraph:
     def values(self) -> pd.MultiIndex:
         """The (feature, value) of each hyperedge, but for those that join neighbours."""
         labels = np.concatenate([book.labels for book in self.codebooks])[self._value_cells]
-        codes, level = pd.factorize(labels)
+        codes, level = pd.factorize(_apart_from_numbers(labels))
         features, names = pd.factorize(self.features.to_flat_index())
         return pd.MultiIndex(
             [names, pd.Index(level, dtype=object)],
@@ -238,6 +238,14 @@ def _lower_neighbours(codebooks: list[Codebook], offsets: np.ndarray) -> np.ndar
     """Return the cells whose next cell is the next value of the same ordered feature."""
     pairs = [len(book.values) - 1 if book.ordered else 0 for book in codebooks]
     return np.concatenate([start + np.arange(n) for start, n in zip(offsets, pairs, strict=False)])
+
+
+def _apart_from_numbers(labels: np.ndarray) -> np.ndarray:
+    """Spell out True and False if 1 or 0 is a value too, since an index takes them as equal."""
+    is_boolean = np.array([isinstance(label, bool | np.bool_) for label in labels], dtype=bool)
+    if is_boolean.any() and not {0, 1}.isdisjoint(labels[~is_boolean]):
+        labels[is_boolean] = list(map(str, labels[is_boolean]))
+    return labels
 
 
 def _without_nan(pair: tuple) -> tuple:

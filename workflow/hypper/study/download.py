@@ -1,5 +1,8 @@
 """The `download` stage."""
 
+import sys
+from contextlib import redirect_stderr
+
 from hypper.study.locations import DOWNLOADS
 from hypper.study.tasks import Task
 from hypper.tables.sources import Dataset, fetch
@@ -7,4 +10,6 @@ from hypper.tables.sources import Dataset, fetch
 
 def download(task: Task) -> None:
     """Fetch a dataset's raw file, which neither the mirror nor an earlier run has."""
-    fetch(Dataset(**task.settings["dataset"]), None, DOWNLOADS)
+    # The progress bar belongs on the terminal, not in the job's log.
+    with redirect_stderr(sys.__stderr__):
+        fetch(Dataset(**task.settings["dataset"]), None, DOWNLOADS)

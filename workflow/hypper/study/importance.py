@@ -56,7 +56,6 @@ def rank_values(features: pd.DataFrame, labels: pd.Series, positive: str | None)
     rows, hits = _tally(graph, features, is_positive)
     # The walk's own sign can contradict the rate beside it, as it scales each class by itself.
     below_average = hits * len(labels) < rows * is_positive.sum()
-    # Each feature names its own values: in one shared index, True and 1 would be the same label.
     values = pd.Series(np.concatenate([book.labels for book in graph.codebooks]), dtype=object)
     ranked = pd.DataFrame(
         {

@@ -24,6 +24,7 @@ from hypper.study.jobs import Job
 from hypper.study.locations import DOWNLOADS, WORK
 from hypper.study.recipes import Variant, classifier_spec, variants
 from hypper.study.tasks import Task
+from hypper.tables.sources import fetch
 
 # The function that does each rule's work; its code is part of the rule's digests.
 STAGES = {
@@ -181,8 +182,9 @@ class _DatasetPlan:
             source = self.plan.place("download", raw.name, task, _ONE_CELL, _NO_COST)
         elif not raw.is_file():
             raise UserError(f"config key dataset_catalogue.{self.name}: no file {raw}.")
-        if not dataset.url:
-            sha256 = sha256 or file_digest(raw)
+        elif not dataset.url:
+            # A file of the user's may change at any time, so its bytes are checked on every run.
+            sha256 = file_digest(fetch(dataset, self.config.mirror, DOWNLOADS))
         # Before a download without a checksum, its address is all that is known of it.
         settings = {"reading": reading, "sha256": sha256, "source": sha256 or dataset.url}
         if dataset.labels_file:

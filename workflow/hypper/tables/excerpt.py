@@ -19,7 +19,7 @@ from hypper.tables.convert import Converter
 from hypper.tables.grid import Grid
 from hypper.tables.reader import Table
 from hypper.tables.respelling import respell
-from hypper.tables.schema import ColumnSchema
+from hypper.tables.schema import ColumnSchema, Schema
 from hypper.tables.spelling import fold_name
 from hypper.tables.writer import text_ending, write_table
 
@@ -48,10 +48,16 @@ def write_sample(sample: Grid, weights: np.ndarray, table: Table, path: Path) ->
     if text_ending(path):
         _write_text(sample, pd.Series(weights, name=weight), table, path)
     else:
-        to_parquet = path.suffix.lower() in PARQUET_ENDINGS
-        columns = {name: _typed(name, sample, table, to_parquet) for name in sample.columns}
-        write_table(pd.DataFrame(columns | {weight: weights}), path)
+        write_beside(sample, {weight: weights}, table.schema, path)
     return weight
+
+
+def write_beside(rows: Grid, added: dict[str, Any], schema: Schema, path: Path) -> list[str]:
+    """Write a file's rows with further columns, and return the names that those were given."""
+    named = {free_name(name, rows.columns): values for name, values in added.items()}
+    columns = {name: _typed(name, rows, schema, path) for name in rows.columns}
+    write_table(pd.DataFrame(columns | named), path)
+    return list(named)
 
 
 def _cells(column: Column) -> pa.Array:
@@ -78,17 +84,19 @@ def _write_text(sample: Grid, weights: pd.Series, table: Table, path: Path) -> N
     )
 
 
-def _typed(name: str, sample: Grid, table: Table, to_parquet: bool) -> Any:
+def _typed(name: str, sample: Grid, training: Schema, path: Path) -> Any:
     """Give a column its stored or its inferred type, or leave it text if that would lose any."""
     cells = _cells(sample.columns[name])
-    if to_parquet and name in sample.stored_types:
+    if text_ending(path):
+        return pd.Series(cells, dtype="str")
+    if path.suffix.lower() in PARQUET_ENDINGS and name in sample.stored_types:
         stored = sample.stored_types[name]
         with suppress(pa.ArrowException):
             plain = stored.value_type if pa.types.is_dictionary(stored) else stored
             return _as_stored(cells.cast(plain), stored)
-    known = {column.name: column for column in table.schema.columns}
+    known = {column.name: column for column in training.columns}
     with suppress(UserError):
-        values, schema = _convert(Converter(sample, table.schema.options), name, known.get(name))
+        values, schema = _convert(Converter(sample, training.options), name, known.get(name))
         if schema.kind != "category" and not schema.unreadable and not schema.unit:
             return values
     return pd.Series(cells, dtype="str")

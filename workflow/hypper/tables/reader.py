@@ -89,9 +89,17 @@ def read_features(
     DataFrame
         One row for each data row, in order. Unseen categories follow the known ones.
     """
+    return read_features_with_cells(path, schema, notes)[0]
+
+
+def read_features_with_cells(
+    path: str | Path, schema: Schema, notes: list[Note] | None = None
+) -> tuple[pd.DataFrame, Grid]:
+    """Read a new file's features together with the text of its rows, in all of its columns."""
     options = _options_for_new_file(schema)
     with _naming(path):
-        grid = read_grid(Path(path), Request(options, schema.names, like=schema.layout))
+        request = Request(options, schema.names, like=schema.layout, every_column=True)
+        grid = read_grid(Path(path), request)
         found = {name: match_column(name, list(grid.columns)) for name in schema.names}
         if absent := [name for name, column in found.items() if column is None]:
             raise UserError(
@@ -103,7 +111,7 @@ def read_features(
         values = {c.name: converter.apply(str(found[c.name]), c) for c in schema.columns}
     if notes is not None:
         notes += converter.notes
-    return pd.DataFrame(values, index=pd.RangeIndex(len(grid.lines)), copy=False)
+    return pd.DataFrame(values, index=pd.RangeIndex(len(grid.lines)), copy=False), grid
 
 
 def _options_for_new_file(schema: Schema) -> ReadOptions:
