@@ -40,9 +40,6 @@ def is_quantity(column: pd.Series) -> bool:
 
 def as_numbers(column: pd.Series) -> np.ndarray:
     """Return a quantity as floats (seconds, for dates and durations), with NaN for missing."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
-        # Spares a search for missing values, which is much of a small prediction's time.
-        return column.to_numpy(dtype=float)
     kind = types.infer_dtype(column)
     if kind in _DATES:
         column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
