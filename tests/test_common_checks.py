@@ -58,7 +58,18 @@ def test_scikit_learn(estimator, check):
     check(estimator)
 
 
-@imblearn_checks.parametrize_with_checks(ESTIMATORS, expected_failed_checks=exceptions)
+# imbalanced-learn's own decorator hands pytest a generator, which pytest has deprecated.
+@pytest.mark.parametrize(
+    ("estimator", "check"),
+    [
+        case
+        for estimator in ESTIMATORS
+        for case in imblearn_checks.estimator_checks_generator(
+            estimator, expected_failed_checks=exceptions(estimator), mark="xfail"
+        )
+    ],
+    ids=lambda part: getattr(part, "func", type(part)).__name__,
+)
 def test_imbalanced_learn(estimator, check):
     check(estimator)
 
