@@ -3,7 +3,9 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from catboost import CatBoostClassifier
 from imblearn.over_sampling import SMOTE, RandomOverSampler
+from imblearn.pipeline import Pipeline
 from imblearn.under_sampling import NearMiss, RandomUnderSampler
 from lightgbm import LGBMClassifier
 from scipy.special import expit
@@ -130,9 +132,13 @@ def test_a_model_that_knows_only_the_class_shares(calibration, risk):
     np.testing.assert_allclose(model.predict_proba(X[:1]), [[1 - risk, risk]], atol=1e-4)
 
 
-def test_bags_differ_and_follow_the_samplers_seed():
+@pytest.mark.parametrize(
+    "sampler",
+    [ImportanceUnderSampler(random_state=0), Pipeline([("a", RandomUnderSampler(random_state=0))])],
+)
+def test_bags_differ_and_follow_the_samplers_seed(sampler):
     X, y = table(500)
-    model = ResampledClassifier(Spy(), ImportanceUnderSampler(random_state=0), n_bags=3)
+    model = ResampledClassifier(Spy(), sampler, n_bags=3)
     first, second = ([m.seen_[0].sum() for m in model.fit(X, y).estimators_] for _ in range(2))
     assert first == second
     assert len(set(first)) == 3
@@ -166,3 +172,21 @@ def test_bad_settings_are_named(bad):
     model = ResampledClassifier(Spy(), RandomUnderSampler()).set_params(**bad)
     with pytest.raises(ValueError, match=next(iter(bad))):
         model.fit(*table(100))
+
+
+def test_catboost_with_named_categories():
+    y = np.repeat([0, 1], [160, 40])
+    X = pd.DataFrame({"kind": np.array(["a", "b"])[y]})
+    estimator = CatBoostClassifier(
+        5, cat_features=["kind"], thread_count=1, verbose=0, allow_writing_files=False
+    )
+    model = ResampledClassifier(estimator, ImportanceUnderSampler(), random_state=0).fit(X, y)
+    assert not estimator.is_fitted()
+    assert model.score(X, y) == 1
+
+
+def test_a_class_too_small_to_calibrate_is_explained():
+    X, y = table(100)[0], np.repeat([0, 1], [94, 6])
+    with pytest.raises(ValueError, match="calibration='odds'"):
+        ResampledClassifier(Spy(), SMOTE()).fit(X, y)
+    assert len(ResampledClassifier(Spy(), SMOTE(), calibration="odds").fit(X, y).estimators_) == 1

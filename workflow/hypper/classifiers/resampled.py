@@ -1,6 +1,7 @@
 """Any classifier fitted on any sampler's output, with probabilities on the true scale."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
 from numbers import Integral
 from typing import Any, Self
 
@@ -115,16 +116,16 @@ class ResampledClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def _rng(self) -> np.random.Generator:
         """Return the source of seeds: our own seed, or else the sampler's."""
-        own = self.random_state
-        return generator(getattr(self.sampler, "random_state", None) if own is None else own)
+        seeds = [self.random_state, *_seeds(self.sampler).values()]
+        return generator(next((seed for seed in seeds if seed is not None), None))
 
     def _samplers(self) -> Iterator[Any]:
         rng = self._rng()
         for bag in range(self.n_bags):
             sampler = clone(self.sampler, safe=False)
             # A first bag with the sampler's own seed is what the sampler would give by itself.
-            if hasattr(sampler, "random_state") and (bag or self.random_state is not None):
-                sampler.random_state = int(rng.integers(2**31 - 1))
+            if bag or self.random_state is not None:
+                _reseed(sampler, _seeds(sampler), rng)
             yield sampler
 
     def _fit_bags(self, samplers: Any, X: Any, y: np.ndarray) -> Iterator[tuple[Any, np.ndarray]]:
@@ -134,29 +135,39 @@ class ResampledClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         for sampler in samplers:
             sample = Sample.of(sampler, X, y, training)
             sample = sample.merged() if argument else sample.unweighted(rng)
-            weights = {} if sample.weights is None else {argument: sample.weights}
+            weights = {} if sample.weights is None else {str(argument): sample.weights}
             model = self._new_model(rng)
             model.fit(sample.X, sample.y, **weights)
             yield model, np.bincount(self._codes(sample.y), sample.weights, len(self.classes_))
 
     def _new_model(self, rng: np.random.Generator) -> Any:
-        model = clone(self.estimator)
-        for name, value in model.get_params().items():
-            if self.random_state is not None and name.endswith("random_state") and value is None:
-                model.set_params(**{name: int(rng.integers(2**31 - 1))})
+        # CatBoost cannot be cloned once it is given a list of `cat_features`.
+        native = isinstance(self.estimator, BaseEstimator)
+        model = clone(self.estimator) if native else deepcopy(self.estimator)
+        if self.random_state is not None:
+            _reseed(model, [name for name, seed in _seeds(model).items() if seed is None], rng)
         return model
 
     def _calibrate(self, X: Any, classes: Classes) -> Calibration:
-        y, probas, codes = classes.labels[classes.codes], [], []
-        for train, held in holdouts(classes.codes):
-            shares = np.bincount(classes.codes[train]) / classes.counts
-            sampler = _shrink(
-                next(self._samplers()), dict(zip(classes.labels, shares, strict=True))
-            )
-            [(model, mass)] = self._fit_bags([sampler], _safe_indexing(X, train), y[train])
-            probas.append(self._proba(model, mass, _safe_indexing(X, held)))
-            codes.append(classes.codes[held])
-        return Calibration.fit(np.concatenate(codes), np.concatenate(probas))
+        splits = list(holdouts(classes.codes))
+        try:
+            probas = [self._held_out_proba(X, classes, *split) for split in splits]
+        except ValueError as error:
+            raise ValueError(
+                f"Calibration refits on four fifths of the rows, which failed: {error} "
+                "If a class is too small for that, pass calibration='odds'."
+            ) from error
+        held = np.concatenate([rows for _, rows in splits])
+        return Calibration.fit(classes.codes[held], np.concatenate(probas))
+
+    def _held_out_proba(
+        self, X: Any, classes: Classes, train: np.ndarray, held: np.ndarray
+    ) -> np.ndarray:
+        codes = classes.codes[train]
+        shares = dict(zip(classes.labels, np.bincount(codes) / classes.counts, strict=True))
+        sampler = _shrink(next(self._samplers()), shares)
+        [(model, mass)] = self._fit_bags([sampler], _safe_indexing(X, train), classes.labels[codes])
+        return self._proba(model, mass, _safe_indexing(X, held))
 
     def _proba(self, model: Any, mass: np.ndarray, X: Any) -> np.ndarray:
         # A cleaning sampler can remove a whole class, which the model then has no column for.
@@ -166,6 +177,17 @@ class ResampledClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def _codes(self, labels: np.ndarray) -> np.ndarray:
         return pd.Index(self.classes_).get_indexer(labels)
+
+
+def _seeds(part: Any) -> dict[str, Any]:
+    """Return every `random_state` parameter of an estimator or sampler, nested ones too."""
+    params = part.get_params() if hasattr(part, "get_params") else {}
+    return {name: value for name, value in params.items() if name.endswith("random_state")}
+
+
+def _reseed(part: Any, names: Iterable[str], rng: np.random.Generator) -> None:
+    for name in names:
+        part.set_params(**{name: int(rng.integers(2**31 - 1))})
 
 
 def _shrink(sampler: Any, shares: dict[Any, float]) -> Any:

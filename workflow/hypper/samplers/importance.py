@@ -59,7 +59,7 @@ class ImportanceUnderSampler(Sampler):
         targets = target_counts(self.sampling_strategy, classes, "under")
         probabilities, kept = np.ones(len(classes.codes)), np.ones(len(classes.codes), dtype=bool)
         for code in np.flatnonzero(targets < classes.counts):
-            cells, chances = _design(training, code, targets[code])
+            cells, chances = _design(training, int(code), targets[code])
             probabilities[cells.rows] = chances
             kept[cells.rows] = balanced_sample(cells, chances, rng)
         weights = _weights(probabilities[kept], classes.codes[kept])
