@@ -16,19 +16,12 @@ import hypper
 NEVER_READS = {
     "check_dtype_object": "it does not read the cells here, so a dict in one is no error"
 }
-OTHER_WORDS = {
-    "check_classifier_on_multilabel_or_multioutput_targets": (
-        "several targets are refused in scikit-learn's words, not imbalanced-learn's"
-    )
-}
 # The checks that an estimator fails, and why.
 EXCEPTIONS = {
     "ClassWeighter": NEVER_READS,
     "ImportanceUnderSampler": NEVER_READS,
     "MixedRandomOverSampler": NEVER_READS,
     "MixedRandomUnderSampler": NEVER_READS,
-    "HypperClassifier": OTHER_WORDS,
-    "ResampledClassifier": OTHER_WORDS,
 }
 
 
