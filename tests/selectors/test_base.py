@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from hypper.selectors.base import count_features, deal_folds
+from hypper.selectors.base import deal_folds
 from hypper.selectors.baselines import ForestSelector, LogisticSelector, RandomSelector
 from hypper.selectors.boosted import GainSelector, WrapperSelector
 from hypper.selectors.forward import ForwardSelector
 from hypper.selectors.hypper import HypperSelector
 from hypper.selectors.information import JMISelector, MRMRSelector, MutualInformationSelector
+from hypper.selectors.size import count_features
 
 INFORMED = [
     ForwardSelector,

@@ -4,6 +4,8 @@ import pytest
 from scipy.special import expit
 
 from hypper import ForwardSelector
+from hypper.graph.encoding import Classes
+from hypper.selectors.forward import sample_rows
 
 
 def ranked(table, y, **settings):
@@ -37,7 +39,7 @@ def test_decoys_never_pass_a_feature_that_helps(seed):
     selector, order = ranked(table, y)
     assert order[0] in {"best", "copy", "negated", "near"}
     assert order[1:3] == ["shop", "weak"]
-    assert selector.n_features_ == 3
+    assert set(order[:3]) <= set(selector.get_feature_names_out()) <= {*order[:3], "near", "best"}
 
 
 @pytest.mark.parametrize("width", [5, 300])
@@ -55,7 +57,8 @@ def test_pure_interaction_comes_before_a_weak_feature(kind, width):
     selector, order = ranked(table, rng.random(n) < expit(-3 + 3 * odd + table["weak"]))
     assert set(order[:2]) == {"a", "b"}
     assert order[2] == "weak"
-    assert selector.n_features_ == 3
+    # About one table in ten keeps a feature by luck.
+    assert selector.n_features_ in (3, 4)
 
 
 def test_a_feature_that_matters_only_beside_a_chosen_one_is_found():
@@ -106,3 +109,35 @@ def test_sampling_keeps_the_rare_class():
 def test_bad_max_rows_is_refused(max_rows):
     with pytest.raises(ValueError, match="max_rows"):
         ForwardSelector(max_rows=max_rows).fit([[0], [1]], [0, 1])
+
+
+def test_sample_takes_from_the_largest_classes():
+    y = np.repeat([0, 1, 2], [500, 10, 60])
+    rows = sample_rows(Classes.of(y), 100, np.random.RandomState(0))
+    assert len(set(rows)) == 100
+    assert list(np.bincount(y[rows])) == [45, 10, 45]
+
+
+def test_a_copy_under_other_names_comes_last():
+    rng = np.random.default_rng(6)
+    shop = rng.integers(5, size=1000)
+    table = noise(rng, 1000, 3).assign(shop=shop.astype(str), alias=np.array(list("edabc"))[shop])
+    order = ranked(table, shop + rng.normal(size=1000) > 3)[1]
+    assert {order[0], order[-1]} == {"shop", "alias"}
+
+
+def test_two_many_valued_features_are_crossed():
+    rng, n = np.random.default_rng(7), 8000
+    manager, seat = rng.integers(400, size=n), rng.integers(2, size=n)
+    job = rng.integers(50, size=(400, 2))[manager, seat]
+    odds = -2 + rng.normal(size=400)[manager] + (2 * seat - 1) * rng.choice([-2, 2], 400)[manager]
+    table = noise(rng, n, 3).assign(manager=manager.astype(str), job=job.astype(str))
+    assert set(ranked(table, rng.random(n) < expit(odds))[1][:2]) == {"manager", "job"}
+
+
+def test_a_small_table_keeps_a_feature_that_it_cannot_rule_out():
+    rng, n = np.random.default_rng(8), 200
+    hidden = rng.normal(size=n)
+    table = noise(rng, n, 4).assign(a=hidden + rng.normal(size=n) / 3, b=hidden)
+    selector, _ = ranked(table, hidden + rng.normal(size=n) > 0.5)
+    assert set(selector.get_feature_names_out()) == {"a", "b"}

@@ -12,9 +12,9 @@ from hypper.graph.encoding import Classes, as_numbers, encode_column, is_quantit
 from hypper.selectors.base import Selector, deal_folds
 from hypper.selectors.baselines import SeededSelector
 from hypper.selectors.greedy import search_forward
+from hypper.selectors.limits import small_table_limits
 
 SMALL_TABLE = 5000
-FULL_ROWS = 1000
 
 
 class GainSelector(SeededSelector):
@@ -83,28 +83,18 @@ class _Trainer:
         } | small_table_limits(len(rows))
         categorical = np.flatnonzero(self.categorical[columns]).tolist()
         data = lightgbm.Dataset(
-            self.matrix[np.ix_(rows, columns)], self.y[rows], categorical_feature=categorical
+            self.matrix[rows[:, None], columns], self.y[rows], categorical_feature=categorical
         )
         return lightgbm.train(settings, data)
 
     def validate(self, held: np.ndarray, columns: list[int]) -> float:
         """Average precision on the held rows; with several classes, its mean over them."""
         model = self.fit(np.flatnonzero(~held), columns)
-        risk = np.asarray(model.predict(self.matrix[np.ix_(held, columns)], num_threads=1))
+        risk = np.asarray(model.predict(self.matrix[:, columns][held], num_threads=1))
         y = self.y[held]
         if self.binary:
             return average_precision_score(y, risk) if y.any() else 0.0
         return np.mean([average_precision_score(y == k, risk[:, k]) for k in np.unique(y)])
-
-
-def small_table_limits(rows: int) -> dict[str, float]:
-    """LightGBM's limits on leaves and categories, scaled down where they would stop it learning."""
-    share = min(1, rows / FULL_ROWS)
-    return {
-        "min_child_samples": max(3, round(20 * share)),
-        "min_data_per_group": max(3, round(100 * share)),
-        "cat_smooth": 10 * share,
-    }
 
 
 def _as_input(column: pd.Series) -> np.ndarray:

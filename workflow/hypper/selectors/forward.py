@@ -28,9 +28,11 @@ class ForwardSelector(Selector):
     ----------
     n_features_to_select : "auto", int or float, default="auto"
         A count, or a fraction of the features that is rounded up. "auto" keeps the features that
-        gain more than luck would, and at least one. The ranking does not depend on it.
+        gain more than luck would, those that a small table cannot rule out, and at least one.
+        The ranking does not depend on it.
     max_rows : int or None, default=500_000
         Longer tables are sampled down to this many rows, taking from the largest classes first.
+        Each class needs a model of its own, so beyond four classes the limit falls in proportion.
     random_state : int, RandomState or None, default=None
         Seeds the folds and the sample.
 
@@ -63,26 +65,35 @@ class ForwardSelector(Selector):
 
     def _rank(self, table: pd.DataFrame, classes: Classes) -> tuple[np.ndarray, np.ndarray]:
         random = check_random_state(self.random_state)
-        rows = self._sample(classes, random)
+        rows = sample_rows(classes, self._room(classes), random)
         y = classes.codes[rows]
         folds = deal_folds(y, 10 if len(rows) < SMALL_TABLE else 4, random)
         start = AdditiveModel.start(Classes(classes.labels, y, np.bincount(y)), folds)
         search = Search([Feature.of(column.iloc[rows]) for _, column in table.items()], start)
-        order = search.run()
+        order, n_kept = search.run()
         self.gains_ = search.gains / start.loss
         if self.n_features_to_select == "auto":
-            self.n_features_ = max(1, search.n_helpful())
+            self.n_features_ = max(1, n_kept)
         return np.array(order), search.scores / start.loss
 
-    def _sample(self, classes: Classes, random: np.random.RandomState) -> np.ndarray:
-        """Rows in random order. Sampling by class shifts all log-odds alike, so needs no weight."""
-        room: Any = len(classes.codes) if self.max_rows is None else self.max_rows
-        if not isinstance(room, Integral) or room < len(classes.counts):
-            raise ValueError(f"max_rows must be None or allow a row of each class, not {room!r}.")
-        generator = np.random.default_rng(random.randint(2**31 - 1))
-        parts = []
-        for done, k in enumerate(np.argsort(classes.counts)):
-            size = min(classes.counts[k], room // (len(classes.counts) - done))
-            parts.append(generator.choice(np.flatnonzero(classes.codes == k), size, replace=False))
-            room -= size
-        return generator.permutation(np.concatenate(parts))
+    def _room(self, classes: Classes) -> int:
+        n_classes, limit = len(classes.counts), self.max_rows
+        if limit is None:
+            return len(classes.codes)
+        if not isinstance(limit, Integral) or limit < n_classes:
+            raise ValueError(f"max_rows must be None or allow a row of each class, not {limit!r}.")
+        return max(n_classes, int(limit) * 4 // max(4, n_classes))
+
+
+def sample_rows(classes: Classes, room: int, random: np.random.RandomState) -> np.ndarray:
+    """Return up to `room` rows in random order, shared among the classes as evenly as they allow.
+
+    Sampling by class shifts all log-odds alike, so the rows need no weights.
+    """
+    generator = np.random.default_rng(random.randint(2**31 - 1))
+    parts = []
+    for done, k in enumerate(np.argsort(classes.counts)):
+        size = min(int(classes.counts[k]), room // (len(classes.counts) - done))
+        parts.append(generator.choice(np.flatnonzero(classes.codes == k), size, replace=False))
+        room -= size
+    return generator.permutation(np.concatenate(parts))

@@ -83,6 +83,12 @@ class Feature:
         pooled = [Partition.of(np.where(counts > 1, np.arange(len(counts)), -1), values)]
         return cls(pooled, pooled)
 
+    @property
+    def balance(self) -> float:
+        """Twice the chance that two rows differ, up to 1: 0 for a constant, 1 for a fair coin."""
+        shares = np.bincount(self.alone[-1].codes) / len(self.alone[-1].codes)
+        return min(1.0, 2 * (1 - float(shares @ shares)))
+
     @cached_property
     def fingerprint(self) -> int:
         """A number shared by features that group the rows alike, whatever their values' names."""

@@ -17,7 +17,9 @@ REFITS = 4
 PATIENCE = 3
 # A candidate that promises less than this share of the best gain so far is not tried.
 WORTH_A_TRIAL = 0.6
+# Shares of the total gain.
 NEGLIGIBLE_SHARE = 0.001
+DOUBTFUL_SHARE = 0.005
 # In nats, like every gain.
 LEAST_INTERACTION = 1.0
 MOST_CREDIT = 2.0
@@ -59,30 +61,37 @@ class Search:
         self.crossed: list[dict[int, float]] = [{} for _ in features]
         self.fragmented: set[int] = set()
         self.pairs: dict[tuple[int, int], float] = {}
-        # Among gains too small to tell apart, a feature that is useful by itself is the better bet.
-        relevance = np.maximum(self.alone, 0)
-        self.credit = MOST_CREDIT * relevance / (relevance + HALF_CREDIT)
+        self.relevance = np.maximum(self.alone, 0)
+        self.credit = _credit(self.relevance, np.array([feature.balance for feature in features]))
         self.scores = self.alone + self.credit
         varied = [j for j, feature in enumerate(features) if feature.alone[-1].size > 1]
         self.rest = sorted(varied, key=lambda j: -self.scores[j])
 
-    def run(self) -> list[int]:
-        """Return all features, best first. Copies and constants come last."""
+    def run(self) -> tuple[list[int], int]:
+        """Return all features, best first, and how many are worth keeping."""
         while self.rest and self._misses() < PATIENCE:
             trial = self._beat_with_pair(self._best_single())
             self._accept(trial)
             self._screen(trial.features)
-        ranked = self.chosen + self.rest
-        return ranked + sorted(set(range(len(self.features))) - set(ranked))
+        ranked, sure = self.chosen + self.rest, self._n_helpful()
+        kept = ranked[:sure] + self._too_close_to_call(ranked[sure:])
+        # Copies and constants have left `rest`, and so come last.
+        return list(dict.fromkeys([*kept, *ranked, *range(len(self.features))])), len(kept)
 
-    def n_helpful(self) -> int:
+    def _too_close_to_call(self, features: list[int]) -> list[int]:
+        """Those that are useful by themselves, where the rows are too few to prove them spare."""
+        relevant = self.relevance > np.log(len(self.features))
+        plausible = relevant & (self.scores > DOUBTFUL_SHARE * self.gains.sum())
+        return [j for j in features if plausible[j]]
+
+    def _n_helpful(self) -> int:
         """The length of the prefix of `chosen` that gains most beyond luck."""
         gains = self.gains[self.chosen]
         cost = max(self.luck, NEGLIGIBLE_SHARE * gains.sum())
         return int(np.argmax(np.cumsum(np.append(0, gains - cost))))
 
     def _misses(self) -> int:
-        return len(self.chosen) - self.n_helpful()
+        return len(self.chosen) - self._n_helpful()
 
     def _best_single(self) -> Trial:
         best = self._try(self.rest[0])
@@ -170,3 +179,11 @@ class Search:
         # Only a trial can tell what fragments are worth, so they always qualify for one.
         self.fragmented.add(j)
         return max(promise, LEAST_INTERACTION)
+
+
+def _credit(relevance: np.ndarray, balance: np.ndarray) -> np.ndarray:
+    """A nudge that orders gains too small to tell apart.
+
+    The better bet is a feature that is useful by itself, and that is not nearly constant.
+    """
+    return MOST_CREDIT * (balance * (1 + relevance / (relevance + HALF_CREDIT)) - 1)
