@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/pipeline.py SECTION FOLDER [--mirror FOLDER]
 
-Sections: shortlist-cpu, shortlist-ap, cores. The studies run under FOLDER, which must be new for
-`cores`; the other two resume.
+Sections: shortlist-cpu, shortlist-ap, one-core, two-cores. The studies run in FOLDER. The first
+two resume there; the others need a new one.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import resource
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def shortlist_cpu(paper: Config, folder: Path) -> list[Line]:
     lines = []
     for shortlist in (2, None):
         study = {"datasets": ["german"], "folds": 2, "repeats": 1, "shortlist": shortlist}
-        run(paper | study, folder)
+        run(paper | study | {"selectors": []}, folder)
         costs = pd.read_csv(folder / "results/costs.csv")
         sampling = costs.drop_duplicates("method")["prepare_seconds"].sum()
         seconds = sampling + costs["search_seconds"].sum()
@@ -55,6 +56,7 @@ def shortlist_ap(paper: Config, folder: Path) -> list[Line]:
     study = paper | {
         "datasets": ["german", "hr"],
         "samplers": ["hypper"],
+        "selectors": [],
         "classifiers": ["catboost"],
         "sizes": [0],
         "repeats_by_dataset": {"german": 6, "hr": 1},
@@ -73,17 +75,17 @@ def shortlist_ap(paper: Config, folder: Path) -> list[Line]:
     ]
 
 
-def cores(paper: Config, folder: Path) -> list[Line]:
-    """One repeat of the paper's LightGBM undersampling study on HR and German, and its overhead."""
-    study = paper | {"datasets": ["german", "hr"], "classifiers": ["lightgbm"], "repeats": 2}
-    lines = []
-    for count in (2, 1):
-        wall, cpu = run(study, place := folder / f"cores{count}", count)
-        folds = study["folds"] * study["repeats"]
-        fitting = folds * pd.read_csv(place / "results/costs.csv")["search_seconds"].sum()
-        line = {"Cores": count, "Wall, s": wall, "CPU, s": cpu, "Not fitting": 1 - fitting / cpu}
-        lines.append(line | {"No-op, s": run(study, place, count)[0]})
-    return lines
+def cores(paper: Config, folder: Path, count: int) -> list[Line]:
+    """One repeat of the paper's study with LightGBM, on its five small datasets."""
+    datasets = [name for name in paper["datasets"] if name != "criteo"]
+    study = paper | {"datasets": datasets, "classifiers": ["lightgbm"], "repeats": 1}
+    wall, cpu = run(study, folder, count)
+    costs = pd.read_csv(folder / "results/costs.csv")
+    # Both scenarios list the one fit on all rows and columns.
+    once = costs[(costs["method"] != "none") | ~costs.duplicated(["dataset", "method"])]
+    fitting = study["folds"] * once["search_seconds"].sum()
+    line = {"Cores": count, "Wall, s": wall, "CPU, s": cpu, "Not LightGBM": 1 - fitting / cpu}
+    return [line | {"No-op, s": run(study, folder, count)[0]}]
 
 
 def _children_seconds() -> float:
@@ -93,13 +95,18 @@ def _children_seconds() -> float:
 
 def main() -> None:
     """Run the section named on the command line."""
-    sections = {"shortlist-cpu": shortlist_cpu, "shortlist-ap": shortlist_ap, "cores": cores}
+    sections = {
+        "shortlist-cpu": shortlist_cpu,
+        "shortlist-ap": shortlist_ap,
+        "one-core": partial(cores, count=1),
+        "two-cores": partial(cores, count=2),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", choices=sections)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--mirror", type=lambda path: str(Path(path).resolve()))
     given = parser.parse_args()
-    paper = read_yaml(WORKFLOW / "config/paper.yaml") | {"selectors": [], "mirror": given.mirror}
+    paper = read_yaml(WORKFLOW / "config/paper.yaml") | {"mirror": given.mirror}
     print(tabulate(sections[given.section](paper, given.folder), "keys", "github", floatfmt=".4g"))
 
 

@@ -3,11 +3,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
 
 from hypper.errors import UserError
-from hypper.study.calibration import Calibration, choose_threshold
 from hypper.study.saved import SavedModel
+from hypper.study.threshold import choose_threshold
 
 
 @pytest.mark.parametrize(
@@ -35,15 +34,6 @@ def test_a_later_format_is_refused(tmp_path):
     (tmp_path / "model.json").write_text(json.dumps({"format_version": 2}))
     with pytest.raises(UserError, match="format version 2"):
         SavedModel.load(tmp_path)
-
-
-def test_calibration_is_logistic_regression_on_the_log_odds():
-    rng = np.random.default_rng(0)
-    log_odds = rng.normal(size=(20_000, 1))
-    labels = (rng.random(20_000) < 1 / (1 + np.exp(2 - 0.5 * log_odds[:, 0]))).astype(int)
-    proba = 1 / (1 + np.exp(log_odds * [1, -1]))
-    expected = LogisticRegression(C=1e6).fit(log_odds, labels).predict_proba(log_odds)
-    assert Calibration.fit(labels, proba).apply(proba) == pytest.approx(expected, abs=1e-3)
 
 
 # Flagging the first 1 to 6 rows gives F1 .5, .4, .67, .57, .5, .67 and precision 1, .5, .67, .5...

@@ -96,9 +96,13 @@ def test_probabilities_return_to_the_true_scale(plan_of, execute, make_orders):
     orders = make_orders(6000)
     orders.to_csv("orders.csv", index=False)
     gentle = {"lightgbm": {"params": {"num_leaves": 4}}}
-    plan = plan_of(samplers=["random_under", "class_weight"], classifier_catalogue=gentle)
+    plan = plan_of(
+        samplers=["random_under", "class_weight", "hypper", "smote_enn"],
+        sampler_catalogue={"hypper": {"grid": {"alpha": [0]}}},
+        classifier_catalogue=gentle,
+    )
     risks = [store.load(path)["test"].mean() for path in execute(plan, "train")]
-    assert risks == pytest.approx([(orders["returned"] == "yes").mean()] * 4, rel=0.12)
+    assert risks == pytest.approx([(orders["returned"] == "yes").mean()] * 8, rel=0.12)
 
 
 def test_the_default_lightgbm_learns_from_a_small_table(scores_of):

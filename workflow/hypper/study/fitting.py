@@ -1,6 +1,6 @@
 """Fitting a classifier to a sample or a subset of features, with true-scale probabilities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
@@ -16,6 +16,8 @@ from hypper.study.parts import Part
 
 # Doing nothing, in the form that the `resample` and `select` stages write.
 EVERYTHING: dict[str, Any] = {"setting": {}, "seconds": 0.0}
+
+_ROWS_FOR_MEAN, _SCALING_ROUNDS = 20_000, 50
 
 
 class UnfittableError(UserError):
@@ -72,6 +74,24 @@ class Fitter:
             models.append(self.module.fit(recipe, coder, table, labels, weights))
             rows += len(labels)
         return Fitted(coder, models, masses, counts, rows)
+
+    def unbias(self, fitted: Fitted, candidate: dict[str, Any]) -> Fitted:
+        """Match the mean risk on the training rows to their rate, if the sampler distorts it.
+
+        A cut by rating, cleaning and SMOTE change more than the class shares, so Bayes' rule
+        alone can leave the risks several times too high or too low.
+        """
+        if not candidate.get("biased"):
+            return fitted
+        rows = np.argsort(self.labels, kind="stable")[:: 1 + len(self.labels) // _ROWS_FOR_MEAN]
+        table, shares = self.table.iloc[rows], fitted.counts / fitted.counts.sum()
+        masses = []
+        for model, mass in zip(fitted.models, fitted.masses, strict=True):
+            proba = model.predict(table)
+            for _ in range(_SCALING_ROUNDS):
+                mass = mass * restore_odds(proba, mass, shares).mean(axis=0).clip(1e-9) / shares
+            masses.append(mass)
+        return replace(fitted, masses=masses)
 
     def _rows(self, bag: dict[str, Any] | None) -> tuple[pd.DataFrame, np.ndarray, Any]:
         if bag is None:

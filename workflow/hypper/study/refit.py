@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypper.classifiers.calibration import Calibration
 from hypper.files import atomic
 from hypper.samplers.base import Training
 from hypper.stats.recipe import recommend
 from hypper.study import store
-from hypper.study.calibration import Calibration, choose_threshold
 from hypper.study.estimators import canonical
 from hypper.study.fitting import EVERYTHING, Fitter
 from hypper.study.models.base import Recipe
@@ -21,6 +21,7 @@ from hypper.study.saved import SavedModel
 from hypper.study.scoring import read_folds
 from hypper.study.selection import rank
 from hypper.study.tasks import Task
+from hypper.study.threshold import choose_threshold
 
 _RECIPE = ("scenario", "classifier", "method")
 
@@ -39,7 +40,8 @@ def refit(task: Task) -> None:
     spec = task.settings["classifiers"][choice.classifier]
     beta = method["size"] if choice.scenario == "selection" else None
     recipe = Recipe(spec, classifier_setting, seed, task.threads)
-    fitted = Fitter(part, spec).fit(recipe, _candidate(part, method, setting, seed), beta)
+    fitter, candidate = Fitter(part, spec), _candidate(part, method, setting, seed)
+    fitted = fitter.unbias(fitter.fit(recipe, candidate, beta), candidate)
 
     calibration, cut = _calibrate(folds, task.settings["threshold"])
     about = names | {"setting": setting | classifier_setting, "test_ap": choice.ap}

@@ -44,7 +44,12 @@ def sample(
     started = time.process_time()
     draws = [_draw(sampler, training, spec["input"]) for sampler in samplers]
     seconds = time.process_time() - started
-    return {"setting": setting, "bags": [_pack(d, training) for d in draws], "seconds": seconds}
+    return {
+        "setting": setting,
+        "bags": [_pack(draw, training) for draw in draws],
+        "biased": not getattr(samplers[0], "known_probabilities", False),
+        "seconds": seconds,
+    }
 
 
 def _class_sizes(training: Training, size: float) -> dict[int, int]:

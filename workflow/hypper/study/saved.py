@@ -9,8 +9,8 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
+from hypper.classifiers.calibration import Calibration
 from hypper.errors import UserError
-from hypper.study.calibration import Calibration
 from hypper.study.estimators import BOOSTERS, model_module
 from hypper.study.fitting import Fitted
 from hypper.study.models.base import Coder, SavableModel

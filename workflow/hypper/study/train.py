@@ -49,7 +49,11 @@ def _tune(task: Task, training: Part, validation: Part, test: Part) -> dict[str,
     trials = _trials(task, fitter, _shortlisted(task, candidates, scout), validation)
     best, tried, own_luck = _pick(trials, validation.labels, is_tuned)
     search_seconds = time.process_time() - started
-    proba = best.fitted.predict(fitter.prepare(test.features))
+    fitted = fitter.unbias(best.fitted, best.candidate)
+    tuned_on = best.proba
+    if fitted is not best.fitted:
+        tuned_on = fitted.predict(fitter.prepare(validation.features))
+    proba = fitted.predict(fitter.prepare(test.features))
     return {
         "problem": "" if np.ptp(proba, axis=0).any() else "predicted the same risk for every row",
         "tried": tried,
@@ -57,14 +61,14 @@ def _tune(task: Task, training: Part, validation: Part, test: Part) -> dict[str,
         "luck": max(own_luck, scout["luck"] if scout else 0),
         "setting": best.candidate["setting"],
         "classifier_setting": best.recipe.setting,
-        "rows_kept": best.fitted.rows,
-        "features": list(best.fitted.coder.levels),
+        "rows_kept": fitted.rows,
+        "features": list(fitted.coder.levels),
         "selected": "order" in best.candidate,
         "prepare_seconds": sum(candidate["seconds"] for candidate in candidates),
         "fit_seconds": best.seconds,
         "search_seconds": search_seconds,
         # The first class's share is what the others leave.
-        "validation": best.proba[:, 1:],
+        "validation": tuned_on[:, 1:],
         "test": proba[:, 1:],
     }
 
