@@ -181,7 +181,8 @@ class _DatasetPlan:
             task = Task({"dataset": dataset.model_dump()}, {}, str(raw))
             source = self.plan.place("download", raw.name, task, _ONE_CELL, _NO_COST)
         elif not raw.is_file():
-            raise UserError(f"config key dataset_catalogue.{self.name}: no file {raw}.")
+            hint = " Put it there, or in the `mirror` folder." if dataset.file else ""
+            raise UserError(f"config key dataset_catalogue.{self.name}: no file {raw}.{hint}")
         elif not dataset.url:
             # A file of the user's may change at any time, so its bytes are checked on every run.
             sha256 = file_digest(fetch(dataset, self.config.mirror, DOWNLOADS))

@@ -8,11 +8,10 @@ import lightgbm
 import numpy as np
 import pandas as pd
 
+from hypper.selectors.limits import small_table_limits
 from hypper.study.models.base import Coder, Recipe
 
 SUFFIX = ".txt"
-# From this many training rows up, `scale_to_rows` leaves LightGBM's own limits as they are.
-FULL_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def fit(
 ) -> Booster:
     """Train on coded rows."""
     params, n_classes = recipe.params, int(labels.max()) + 1
-    limits = _limits(len(labels)) if params.pop("scale_to_rows", False) else {}
+    limits = small_table_limits(len(labels)) if params.pop("scale_to_rows", False) else {}
     objective = {"objective": "multiclass", "num_class": n_classes} if n_classes > 2 else {}
     # Left alone, LightGBM picks its histogram layout by a stopwatch, which changes the rounding.
     fixed = {"deterministic": True, "force_col_wise": True, "verbose": -1, "seed": recipe.seed}
@@ -52,15 +51,6 @@ def fit(
 def load(path: Path, coder: Coder) -> Booster:
     """Read what `Booster.save` wrote."""
     return Booster(lightgbm.Booster(model_str=path.read_text(encoding="utf-8")))
-
-
-def _limits(rows: int) -> dict[str, float]:
-    share = min(1, rows / FULL_ROWS)
-    return {
-        "min_child_samples": max(3, round(20 * share)),
-        "min_data_per_group": max(3, round(100 * share)),
-        "cat_smooth": 10 * share,
-    }
 
 
 def _unless_given(limits: dict[str, float], params: dict[str, Any]) -> dict[str, float]:
