@@ -2,28 +2,39 @@
 
 Usage: python benchmarks/pipeline.py SECTION FOLDER [--mirror FOLDER]
 
-Sections: shortlist-cpu, shortlist-ap, one-core, two-cores. The studies run in FOLDER. The first
+Sections: shortlist-cpu, shortlist-ap, sizes, one-core, two-cores. The studies run in FOLDER. The first
 two resume there; the others need a new one.
 """
 
 import argparse
+import re
 import resource
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import yaml
+from speed_common import skewed
 from tabulate import tabulate
 
 from hypper.study.config import read_yaml
 from hypper.study.locations import WORKFLOW
+from hypper.study.plan import STAGES
 
 Config = dict[str, Any]
 Line = dict[str, Any]
+COMMANDS = {
+    "inspect": "data.csv --target y",
+    "rank": "data.csv --target y",
+    "resample": "data.csv --target y --method importance --out sample.csv",
+    "run": "data.csv --target y --out study",
+    "predict": "study data.csv --out scored.csv",
+}
 
 
 def run(config: Config, folder: Path, cores: int = 1) -> tuple[float, float]:
@@ -32,8 +43,13 @@ def run(config: Config, folder: Path, cores: int = 1) -> tuple[float, float]:
     (folder / "study.yaml").write_text(yaml.safe_dump(config))
     workflow = ["--snakefile", str(WORKFLOW / "Snakefile"), "--configfile", "study.yaml"]
     command = [sys.executable, "-m", "snakemake", *workflow, "--cores", str(cores)]
+    return timed(command, folder)
+
+
+def timed(command: list[str], folder: Path) -> tuple[float, float]:
+    """Run a command with its output in a log, and return its wall and CPU seconds."""
     wall, cpu = time.monotonic(), _children_seconds()
-    with (folder / "snakemake.log").open("w") as log:
+    with (folder / "benchmark.log").open("w") as log:
         subprocess.run(command, cwd=folder, stdout=log, stderr=log, check=True)
     return time.monotonic() - wall, _children_seconds() - cpu
 
@@ -88,6 +104,28 @@ def cores(paper: Config, folder: Path, count: int) -> list[Line]:
     return [line | {"No-op, s": run(study, folder, count)[0]}]
 
 
+def sizes(_: Config, folder: Path) -> list[Line]:
+    """CPU seconds of each command and rule on a million synthetic rows, and on a tenth of them."""
+    seconds: dict[str, dict[str, float]] = defaultdict(dict)
+    study: Config = {}
+    for rows in (1_000_000, 100_000):
+        (place := folder / str(rows) / "study").mkdir(parents=True)
+        table, labels = skewed(rows, [2, 3, 5, 8, 12, 20, 50, 100, 300, 1000], numbers=5)
+        text = {name: table[name].cat.rename_categories("v{}".format) for name in table.iloc[:, :10]}
+        table.round(3).assign(**text, y=labels).to_csv(place.parent / "data.csv", index=False)
+        if study:  # The study that `hypper run` chose for the larger table.
+            (place / "config.yaml").write_text(yaml.safe_dump(study))
+        for name, arguments in COMMANDS.items():
+            command = [sys.executable, "-m", "hypper.cli", name, *arguments.split()]
+            seconds[f"hypper {name}"][f"{rows:,} rows"] = timed(command, place.parent)[1]
+        study = read_yaml(place / "config.yaml") | {"dataset_catalogue": {}}
+        for rule in STAGES:
+            logs = "".join(log.read_text() for log in place.glob(f"results/logs/{rule}/**/*.log"))
+            if spent := re.findall(r"in ([\d.]+) CPU s", logs):
+                seconds[f"rule {rule}"][f"{rows:,} rows"] = sum(map(float, spent))
+    return [{"Work": name, **by_size} for name, by_size in seconds.items()]
+
+
 def _children_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -98,6 +136,7 @@ def main() -> None:
     sections = {
         "shortlist-cpu": shortlist_cpu,
         "shortlist-ap": shortlist_ap,
+        "sizes": sizes,
         "one-core": partial(cores, count=1),
         "two-cores": partial(cores, count=2),
     }

@@ -39,7 +39,7 @@ def check_labels(y: Any, n_rows: int) -> Classes:
     """Return the classes of a target that has a label for every row, and two classes or more."""
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
-    if len(shape := getattr(y, "shape", ())) == 2 and shape[1] > 1:
+    if getattr(y, "ndim", 1) == 2 and y.shape[1] > 1:
         raise ValueError("Multilabel and multioutput targets are not supported.")
     classes = Classes.of(y if isinstance(y, pd.Series) else column_or_1d(y, warn=True))
     if len(classes.codes) != n_rows:

@@ -193,8 +193,8 @@ def _mistake(key: str, problem: str) -> str:
 
 def _check_names(config: Config) -> None:
     for name in config.repeats_by_dataset.keys() - config.dataset_catalogue.keys():
-        problem = unknown("dataset", name, config.dataset_catalogue)
-        raise UserError(_mistake("repeats_by_dataset", problem))
+        complaint = unknown("dataset", name, config.dataset_catalogue)
+        raise UserError(_mistake("repeats_by_dataset", complaint))
     for kind in ENTRIES:
         catalogue = getattr(config, f"{kind}_catalogue")
         for name in getattr(config, f"{kind}s"):

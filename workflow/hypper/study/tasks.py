@@ -1,6 +1,7 @@
 """Tasks, which each write one digested file, and the jobs that run them."""
 
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -40,8 +41,9 @@ def run_job(snakemake: Any, work: Callable[[Task], None]) -> None:
     tasks = [task for task in tasks if not task.is_done()] or tasks
     with logging_to(snakemake.log[0]):
         for task in tasks:
+            started = time.process_time()
             work(replace(task, threads=snakemake.threads))
-            print(f"wrote {task.output}")
+            print(f"wrote {task.output} in {time.process_time() - started:.2f} CPU s")
         if snakemake.output[0].endswith(".done"):
             write_text(snakemake.output[0], "".join(f"{task.output}\n" for task in tasks))
 
