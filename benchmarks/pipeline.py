@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/pipeline.py SECTION FOLDER [--mirror FOLDER]
 
-Sections: shortlist-cpu, shortlist-ap, sizes, one-core, two-cores. The studies run in FOLDER. The first
-two resume there; the others need a new one.
+Sections: shortlist-cpu, shortlist-ap, sizes, one-core, two-cores. The studies run in FOLDER.
+The first two resume there; the others need a new one.
 """
 
 import argparse
@@ -111,7 +111,9 @@ def sizes(_: Config, folder: Path) -> list[Line]:
     for rows in (1_000_000, 100_000):
         (place := folder / str(rows) / "study").mkdir(parents=True)
         table, labels = skewed(rows, [2, 3, 5, 8, 12, 20, 50, 100, 300, 1000], numbers=5)
-        text = {name: table[name].cat.rename_categories("v{}".format) for name in table.iloc[:, :10]}
+        text = {
+            name: table[name].cat.rename_categories("v{}".format) for name in table.iloc[:, :10]
+        }
         table.round(3).assign(**text, y=labels).to_csv(place.parent / "data.csv", index=False)
         if study:  # The study that `hypper run` chose for the larger table.
             (place / "config.yaml").write_text(yaml.safe_dump(study))
