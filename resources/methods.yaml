@@ -25,6 +25,7 @@ sampler_catalogue:
   importance:
     estimator: hypper.samplers.importance:ImportanceUnderSampler
     sized: true
+  # What ResampledClassifier(n_bags=8) does, with the draws shared by every classifier.
   importance_bagged:
     estimator: hypper.samplers.importance:ImportanceUnderSampler
     sized: true
@@ -59,6 +60,21 @@ sampler_catalogue:
   smote_enn_tomek:
     estimator: hypper.samplers.hybrids:MixedSMOTEENNTomek
     max_rows: 100000
+  # For binary and categorical columns only.
+  tomek_jaccard:
+    estimator: hypper.samplers.cleaning:MixedTomekLinks
+    params: {metric: jaccard}
+    job: jaccard_neighbours
+    max_rows: 200000
+  enn_jaccard:
+    estimator: hypper.samplers.cleaning:MixedENN
+    params: {metric: jaccard}
+    job: jaccard_neighbours
+    max_rows: 200000
+  smote_jaccard:
+    estimator: hypper.samplers.smote:MixedSMOTE
+    params: {metric: jaccard}
+    max_rows: 500000
   scut:
     estimator: hypper.samplers.scut:SCUT
     max_rows: 500000

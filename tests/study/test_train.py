@@ -135,6 +135,22 @@ def test_several_classes(scores_of, make_orders):
     assert scores.groupby("method")["ap"].mean().min() > 0.3  # Chance is 0.25.
 
 
+def test_jaccard_samplers_on_categories(scores_of, make_orders):
+    make_orders().drop(columns=["amount", "visits"]).to_csv("orders.csv", index=False)
+    scores = scores_of(samplers=["tomek_jaccard", "enn_jaccard", "smote_jaccard"])
+    assert scores.groupby("method")["ap"].mean().min() > 0.25
+
+
+@pytest.mark.parametrize("classifier", ["lightgbm", "catboost"])
+def test_an_identifier_or_a_constant_alone_is_reported(scores_of, make_orders, classifier):
+    labels, entry = make_orders()[["returned"]], {"path": "orders.csv", "target": "returned"}
+    for column in ([f"A{i}" for i in range(400)], "same"):
+        labels.assign(only=column).to_csv("orders.csv", index=False)
+        catalogue = {"orders": entry | {"keep": ["only"]}}
+        scores = scores_of(classifiers=[classifier], dataset_catalogue=catalogue)
+        assert scores["problem"].str.contains("same risk|no feature that varies").all()
+
+
 def test_tomek_and_enn_run_in_one_process(plan_of):
     jobs = plan_of(samplers=["tomek", "enn"]).jobs
     assert [name for rule, name in jobs if rule == "resample"] == ["orders/neighbours/repeat0"]

@@ -1,3 +1,6 @@
+from hypper.study.fingerprint import code_digest
+
+
 rule clean:
     """Remove the work and logs that the config no longer names."""
     log:
@@ -17,6 +20,8 @@ rule gallery:
         directory("results/gallery"),
     log:
         "results/logs/gallery.log",
+    params:
+        code=lambda wildcards: code_digest("hypper.plot.gallery:draw_gallery"),
     localrule: True
     conda:
         "../../environment.yml"
