@@ -27,6 +27,7 @@ rule all:
 
 onstart:
     study.lock()
+    study.rest_between_jobs()
 
 
 onsuccess:

@@ -17,6 +17,8 @@ from hypper.study.jobs import BATCHED, Job
 from hypper.study.locations import PUBLISHED
 from hypper.study.plan import STAGES, Plan
 
+_UNLIMITED_JOBS_PER_SECOND = 100  # Snakemake's default
+
 
 class Session:
     """A plan, and the jobs in it that are still to do.
@@ -62,6 +64,16 @@ class Session:
         """Hold the folder until this process ends."""
         with _exit_on_mistake():
             self._lock = outcome.take_lock()
+
+    def rest_between_jobs(self) -> None:
+        """Switch off Snakemake's rate limiter, unless it was set to limit something.
+
+        With it on, each finished job leaves a timer that wakes the scheduler every second for the
+        rest of the run, so the scheduler's CPU grows with the square of the jobs.
+        """
+        limiter = getattr(self.workflow.scheduler, "job_rate_limiter", None)
+        if limiter and limiter.max_jobs >= _UNLIMITED_JOBS_PER_SECOND * limiter.timespan:
+            self.workflow.scheduler.job_rate_limiter = None
 
     def print_summary(self) -> None:
         """Show the scores and where the results are."""
