@@ -1,5 +1,7 @@
 """What the Snakefile asks of a plan during one call of Snakemake."""
 
+import os
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -30,6 +32,7 @@ class Session:
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
         # Snakemake fills in its DAG and group settings only after it has read the Snakefile.
         self.workflow, self._started = workflow, time.time()
+        _name_python_safely()
         with _exit_on_mistake():
             self.plan = Plan(load_config(config))
             if workflow.is_main_process:
@@ -135,6 +138,14 @@ class Rule:
 
     def _job(self, wildcards: Any) -> Job:
         return self._jobs[wildcards.job]
+
+
+def _name_python_safely() -> None:
+    """Snakemake hands `sys.executable` to a shell unquoted, which a space in its path breaks."""
+    if shlex.quote(sys.executable) != sys.executable:
+        python = Path(sys.executable)
+        os.environ["PATH"] = os.pathsep.join([str(python.parent), os.environ.get("PATH", "")])
+        sys.executable = python.name
 
 
 @contextmanager
