@@ -1,5 +1,6 @@
-# The slow peers, on the first folds of undersampling.yaml.
-datasets: [german, hr, banking, fars, amazon, adult, churn]
+# The slow peers, on the first folds of undersampling.yaml. Amazon is left out, since instance
+# hardness takes minutes on each fold of its thousands of one-hot columns.
+datasets: [german, hr, banking, fars, adult, churn]
 samplers: [none, random_under, weighted_random, importance, hypper, near_miss, instance_hardness]
 selectors: []
 classifiers: [lightgbm]
