@@ -77,7 +77,10 @@ def shortlist_ap(paper: Config, folder: Path) -> list[Line]:
         "sizes": [0],
         "repeats_by_dataset": {"german": 6, "hr": 1},
         "repeats_per_job": 8,
-        "classifier_catalogue": {"lightgbm": {"params": {}}},
+        "classifier_catalogue": {
+            "lightgbm": {"params": {}},
+            "catboost": {"params": {"iterations": 199}},
+        },
     }
     ap = {}
     for name, shortlist in (("shortlist", 2), ("all", None)):

@@ -17,4 +17,4 @@ sampler_catalogue:
 
 classifier_catalogue:
   catboost:
-    params: {iterations: 60}
+    params: {iterations: 100, one_hot_max_size: 32}

@@ -116,8 +116,9 @@ classifier_catalogue:
     params: {scale_to_rows: true}
   catboost:
     estimator: catboost
-    # Below 200 iterations CatBoost switches to a mode that costs a third.
-    params: {iterations: 199}
+    # Below 200 iterations CatBoost switches to a mode that costs a third. Its category
+    # statistics are too coarse to tell rates of a few percent apart, so few-valued columns are one-hot.
+    params: {iterations: 199, one_hot_max_size: 32}
     shortlist_with: lightgbm
   hypper:
     estimator: hypper.classifiers.hypper:HypperClassifier

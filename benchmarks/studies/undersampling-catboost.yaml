@@ -5,3 +5,6 @@ selectors: []
 classifiers: [catboost]
 repeats: 3
 repeats_per_job: 16
+classifier_catalogue:
+  catboost:
+    params: {iterations: 199}

@@ -115,6 +115,14 @@ def test_the_default_lightgbm_learns_from_a_small_table(scores_of):
     assert stock["problem"].str.contains("same risk").all()
 
 
+def test_the_default_catboost_tells_low_rates_apart(scores_of):
+    """Car Evaluation has no noise, but no single value of it is more than about 12% good."""
+    scores = scores_of(
+        datasets=["car_good"], samplers=["none"], classifiers=["catboost"], classifier_catalogue={}
+    )
+    assert scores["ap"].mean() > 0.6
+
+
 def test_a_skipped_method_has_a_reason_and_no_score(scores_of):
     scores = scores_of(samplers=["tomek"], sampler_catalogue={"tomek": {"max_rows": 100}})
     assert scores["ap"].isna().all()

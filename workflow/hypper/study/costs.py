@@ -109,5 +109,6 @@ def _fit_seconds(classifier: Spec, cells: float, held_out: float) -> float:
     params = classifier["params"]
     if classifier["estimator"] == "catboost":
         iterations = params.get("iterations", 1000)
-        return iterations / (1000 if iterations >= 200 else 3000) * (2 + 1.2e-4 * cells)
+        share = (1 if iterations >= 200 else 1 / 3) * (0.5 if "one_hot_max_size" in params else 1)
+        return share * iterations / 1000 * (2 + 1.2e-4 * cells)
     return 0.04 + 5e-7 * cells + 5e-6 * held_out
