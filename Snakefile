@@ -2,7 +2,7 @@ from snakemake.utils import min_version
 
 from hypper.study.session import Session
 
-min_version("9.20")
+min_version("9.27")
 
 # Snakemake merges a --configfile into this one, which would leak the quick settings into it.
 if not workflow.overwrite_configfiles:

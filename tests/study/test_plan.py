@@ -123,6 +123,13 @@ def test_editing_our_code_reruns_its_stage_only(plan_of, small_study, tmp_path):
     assert {Path(path).parts[4:6] for path in refitted} == {("resampling", "hypper")}
 
 
+def test_the_longest_chain_of_jobs_comes_first(plan_of):
+    plan = plan_of(**STUDY)
+    urgency = {key: plan.seconds_to_end[job] for key, job in plan.jobs.items()}
+    tuned, plain = (f"orders/{name}/repeat0" for name in ("hypper", "random_under"))
+    assert urgency["preprocess", "orders"] > urgency["resample", tuned] > urgency["resample", plain]
+
+
 def test_requests_follow_the_size_of_the_data(plan_of):
     from hypper.study import costs
 

@@ -23,6 +23,7 @@ rule preprocess:
         "results/logs/preprocess/{job}.log",
     params:
         tasks=study.preprocess.tasks,
+    priority: study.preprocess.priority
     resources:
         **study.preprocess.resources,
     conda:
@@ -41,6 +42,7 @@ rule folds:
         "results/logs/folds/{job}.log",
     params:
         tasks=study.folds.tasks,
+    priority: study.folds.priority
     group:
         study.folds.group
     resources:

@@ -8,6 +8,7 @@ rule resample:
         "results/logs/resample/{job}.log",
     params:
         tasks=study.resample.tasks,
+    priority: study.resample.priority
     group:
         study.resample.group
     resources:
@@ -28,6 +29,7 @@ rule select:
         "results/logs/select/{job}.log",
     params:
         tasks=study.select.tasks,
+    priority: study.select.priority
     group:
         study.select.group
     resources:
@@ -48,6 +50,7 @@ rule train:
         "results/logs/train/{job}.log",
     params:
         tasks=study.train.tasks,
+    priority: study.train.priority
     threads: study.train.threads
     group:
         study.train.group

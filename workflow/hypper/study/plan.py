@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from graphlib import TopologicalSorter
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -85,6 +87,17 @@ class Plan:
                 found.add(job)
                 waiting += job.needs
         return [job for job in self.jobs.values() if job in found]
+
+    @cached_property
+    def seconds_to_end(self) -> dict[Job, float]:
+        """For each job, the expected time of the longest chain of jobs that starts with it."""
+        order = TopologicalSorter({job: job.needs for job in self.jobs.values()}).static_order()
+        longest: dict[Job, float] = {}
+        for job in reversed(list(order)):
+            longest[job] = longest.get(job, 0) + job.seconds()
+            for needed in job.needs:
+                longest[needed] = max(longest.get(needed, 0), longest[job])
+        return longest
 
     def add(
         self,

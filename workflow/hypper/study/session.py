@@ -116,6 +116,10 @@ class Rule:
         """One, but for fits to very large tables."""
         return costs.threads(self.name, self._job(wildcards).shape)
 
+    def priority(self, wildcards: Any) -> int:
+        """The longest chains start first, so that no core waits on one long job at the end."""
+        return round(self.session.plan.seconds_to_end[self._job(wildcards)])
+
     def group(self, wildcards: Any) -> str | None:
         """Short jobs go to a cluster together, if the profile says how many at a time."""
         group = f"short_{self.name}"
