@@ -1,5 +1,6 @@
 """Writing a table in the format that its file name asks for."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from hypper.tables.streams import COMPRESSIONS
 _SEPARATORS = {".csv": ",", ".txt": ",", ".tsv": "\t", ".tab": "\t"}
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_575, 16_384
 # What a spreadsheet would run: these openings, unless the cell is just a number.
-_FORMULA = r"^(?![-+]?[\d.,]*(?:[eE][-+]?\d+)?$)(?=\s*[-+=@]|[\t\r])"
+_FORMULA = re.compile(r"^(?![-+]?[\d.,]*(?:[eE][-+]?\d+)?$)(?=\s*[-+=@]|[\t\r])")
 
 
 def check_destination(path: str | Path, *inputs: str | Path) -> None:
@@ -84,7 +85,12 @@ def _defused(frame: pd.DataFrame) -> pd.DataFrame:
     def defuse(cells: pd.Series) -> pd.Series:
         if cells.dtype.kind != "O":
             return cells
-        return cells.astype(object).replace(_FORMULA, "'", regex=True)
+        # Each distinct text is searched once, and most columns have nothing to change.
+        risky = [text for text in cells.unique() if isinstance(text, str) and _FORMULA.match(text)]
+        if not risky:
+            return cells
+        cells = cells.astype(object)
+        return cells.mask(cells.isin(risky), cells.map({text: f"'{text}" for text in risky}))
 
     columns = [defuse(cells) for _, cells in frame.items()]
     return pd.concat(columns, axis=1).set_axis(defuse(frame.columns.to_series()), axis=1)
