@@ -198,7 +198,8 @@ class _DatasetPlan:
             raise UserError(f"config key dataset_catalogue.{self.name}: no file {raw}.{hint}")
         elif not dataset.url:
             # A file of the user's may change at any time, so its bytes are checked on every run.
-            sha256 = file_digest(fetch(dataset, self.config.mirror, DOWNLOADS))
+            verified = fetch(dataset, self.config.mirror, DOWNLOADS)
+            sha256 = sha256 or file_digest(verified)
         # Before a download without a checksum, its address is all that is known of it.
         settings = {"reading": reading, "sha256": sha256, "source": sha256 or dataset.url}
         if dataset.labels_file:

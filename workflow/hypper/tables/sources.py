@@ -1,6 +1,5 @@
 """Where a dataset's raw file comes from: a path, an installed package, a mirror or a URL."""
 
-import hashlib
 import sys
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
@@ -10,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import Field, model_validator
 
 from hypper.errors import UserError
+from hypper.files import file_digest
 from hypper.tables.options import ReadOptions
 
 RETRIES = 2
@@ -92,7 +92,7 @@ def fetch(dataset: Dataset, mirror: Folder | None, downloads: Folder) -> Path:
     elif not path.is_file():
         by_hand = " Put it there, or in the mirror folder." if dataset.file else ""
         raise UserError(f"{path} does not exist.{by_hand}")
-    elif dataset.sha256 and (found := _checksum(path)) != dataset.sha256.lower():
+    elif dataset.sha256 and (found := file_digest(path)) != dataset.sha256.lower():
         origin = f" Replace it with {dataset.url}, or remove it." if dataset.url else ""
         raise UserError(f"{path} has checksum {found}, not the expected {dataset.sha256}.{origin}")
     return path
@@ -109,11 +109,6 @@ def _packaged(location: str) -> Path:
     if spec is None or not spec.submodule_search_locations:
         raise UserError(f"the package {name!r}, which holds {inside}, is not installed.")
     return Path(spec.submodule_search_locations[0]) / inside
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _download(dataset: Dataset, path: Path) -> None:
