@@ -26,6 +26,7 @@ docs: $(READY)
 
 replication: $(READY)
 	$(BIN)/snakemake all replication --cores $(CORES) --configfile config/replication.yaml $(ARGS)
+	test -d results/replication  # a dry run writes none
 	rm -rf docs/figures/replication
 	cp -r results/replication/. docs/
 
