@@ -1,7 +1,7 @@
 """The paper's eight claims, and our own questions, each as differences to weigh."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import cached_property
 
 import pandas as pd
@@ -58,18 +58,18 @@ class Replication:
 
     def own_methods(self) -> list[Finding]:
         """Set our sampler and selector against the paper's methods."""
-        return [
-            *self._each(self.sampling, "Undersampling", ["importance"], ["hypper", RANDOM]),
-            *self._each(self.selection, "Selection", ["forward"], ["hypper", "forest", "logistic"]),
-        ]
+        return self._on_average(
+            _pairs(self.sampling.at_equal_size, ["importance"], ["hypper", RANDOM]),
+            _pairs(self.selection.at_equal_size, ["forward"], ["hypper", "forest", "logistic"]),
+        )
 
     def readings(self) -> list[Finding]:
         """Set the other walk, and bins, against what the authors ran."""
         others = ["hypper_probability", "hypper_binned"]
-        return [
-            *self._each(self.sampling, "Undersampling", others, ["hypper"]),
-            *self._each(self.selection, "Selection", others, ["hypper"]),
-        ]
+        return self._on_average(
+            _pairs(self.sampling.at_equal_size, others, ["hypper"]),
+            _pairs(self.selection.at_equal_size, others, ["hypper"]),
+        )
 
     @cached_property
     def rank_tests(self) -> list[Contest]:
@@ -79,9 +79,8 @@ class Replication:
             contest
             for dataset in sorted(results.datasets)
             for contest in contests(results, dataset)
-            if (contest.scenario, contest.field) != ("selection", EVERY_METHOD)
-            and len(contest.test.mean_ranks) > 1
-            and contest.test.n_blocks > 1
+            if contest.has_diagram
+            and (contest.scenario, contest.field) != ("selection", EVERY_METHOD)
         ]
 
     @cached_property
@@ -94,35 +93,29 @@ class Replication:
         settings = pd.DataFrame(list(map(json.loads, rows["setting"])), rows.index)
         return settings.reindex(columns=["alpha", "rating"]).dropna()
 
-    def _each(
-        self, leads: Leads, scenario: str, firsts: list[str], seconds: list[str]
+    def _on_average(
+        self, sampling: dict[str, pd.Series], selection: dict[str, pd.Series]
     ) -> list[Finding]:
-        pairs = _pairs(firsts, seconds)
-        named = {f"{scenario}: {name}": leads.at_equal_size(*pair) for name, pair in pairs.items()}
+        named = {f"Undersampling: {name}": lead for name, lead in sampling.items()}
+        named |= {f"Selection: {name}": lead for name, lead in selection.items()}
         return [self.judge.on_average(name, {name: lead}) for name, lead in named.items()]
 
-    def _at_equal_size(self, leads: Leads, first: str, second: str) -> dict[str, pd.Series]:
-        return {f"{first} − {second}": leads.at_equal_size(first, second)}
-
-    def _at_best_size(self, firsts: list[str], seconds: list[str]) -> dict[str, pd.Series]:
-        pairs = _pairs(firsts, seconds).items()
-        return {name: self.sampling.at_best_size(*pair) for name, pair in pairs}
-
     def _beats_random_and_enn(self) -> Claim:
-        random = self._at_equal_size(self.sampling, "hypper", RANDOM)
-        control = self._at_equal_size(self.sampling, "hypper", "random_best")
+        random = _pairs(self.sampling.at_equal_size, ["hypper"], [RANDOM])
+        enn = _pairs(self.sampling.at_best_size, ["hypper"], ["enn"])
+        control = _pairs(self.sampling.at_equal_size, ["hypper"], ["random_best"])
         return Claim(
             "Hypper beats random undersampling at equal size, and ENN, on every dataset",
             [
                 self.judge.everywhere("Over random", random),
-                self.judge.everywhere("Over ENN", self._at_best_size(["hypper"], ["enn"])),
+                self.judge.everywhere("Over ENN", enn),
             ],
             [self.judge.everywhere("Control, over the best of as many random draws", control)],
         )
 
     def _best_by_size_of_data(self) -> Claim:
-        large = self._at_best_size([CONTROL, "tomek"], ["enn", RANDOM, "hypper"])
-        german = self._at_best_size(["hypper"], [CONTROL, "tomek", "enn", RANDOM])
+        large = _pairs(self.sampling.at_best_size, [CONTROL, "tomek"], ["enn", RANDOM, "hypper"])
+        german = _pairs(self.sampling.at_best_size, ["hypper"], [CONTROL, "tomek", "enn", RANDOM])
         return Claim(
             "No resampling and Tomek are best on the large sets; Hypper is best on German",
             [
@@ -180,7 +173,7 @@ class Replication:
             [
                 *(
                     self.judge.on_average(
-                        f"Over {rival}", self._at_equal_size(self.selection, "hypper", rival)
+                        f"Over {rival}", _pairs(self.selection.at_equal_size, ["hypper"], [rival])
                     )
                     for rival in RIVAL_SELECTORS
                 ),
@@ -190,7 +183,7 @@ class Replication:
         )
 
     def _forest_leads(self) -> Claim:
-        lead = self._at_equal_size(self.selection, "forest", "logistic")
+        lead = _pairs(self.selection.at_equal_size, ["forest"], ["logistic"])
         text = "Random-forest importance beats logistic coefficients"
         return Claim(text, [self.judge.on_average("Over logistic", lead)])
 
@@ -227,5 +220,8 @@ class Replication:
         return Claim(text, parts or [Finding("Ratings", NOT_RUN)])
 
 
-def _pairs(firsts: Iterable[str], seconds: list[str]) -> dict[str, tuple[str, str]]:
-    return {f"{first} − {second}": (first, second) for first in firsts for second in seconds}
+def _pairs(
+    lead: Callable[[str, str], pd.Series], firsts: list[str], seconds: list[str]
+) -> dict[str, pd.Series]:
+    """Name and work out the lead of each of some families over each of some others."""
+    return {f"{first} − {second}": lead(first, second) for first in firsts for second in seconds}

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from hypper.graph.hypergraph import Hypergraph
 from hypper.names import RANDOM
 from hypper.study import store
+from hypper.study.fitting import kept_rows
 from hypper.study.parts import TRAIN, Part, load_parts
 from hypper.study.tasks import Task
 
@@ -44,7 +44,5 @@ def _name(setting: dict[str, Any]) -> str:
 
 
 def _conductance(part: Part, candidate: dict[str, Any] | None) -> float:
-    rows: Any = slice(None)
-    if candidate:
-        rows = np.flatnonzero(np.unpackbits(candidate["bags"][0]["kept"]))
+    rows: Any = kept_rows(candidate["bags"][0]) if candidate else slice(None)
     return Hypergraph(part.features.iloc[rows], part.labels[rows], bins=None).conductance()

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from hypper.report.sheets import MISSING, Sheet
+from hypper.report.wording import MARKS
 from hypper.stats import PairedTest, corrected_test, holm
+from hypper.stats.paired import BETTER, WORSE
 from hypper.stats.scores import FOLD
 
 HOLDS, FAILS, UNCLEAR, NOT_RUN = "holds", "does not hold", "cannot be told apart", "not run"
-FOR, AGAINST = "↑", "↓"
+FOR, AGAINST = MARKS[BETTER], MARKS[WORSE]
 CELL = ["classifier", "dataset"]
 PAIRING = [*CELL, *FOLD]
 

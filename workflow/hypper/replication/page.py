@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import jinja2
 import pandas as pd
 
 from hypper.files import atomic, write_text
@@ -13,6 +12,7 @@ from hypper.replication.evidence import comparisons_sheet
 from hypper.replication.figures import draw_figures
 from hypper.report.results import Results
 from hypper.report.tables import scenario_sheet
+from hypper.report.templating import template
 from hypper.report.wording import level
 from hypper.study import store
 from hypper.study.locations import SAVED
@@ -32,15 +32,8 @@ def write_replication(task: Task) -> None:
 
 def render(study: Replication, german: tuple | None, figures: list[int]) -> str:
     """Fill in the page. Every figure in it comes from the study."""
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("hypper.replication"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
     results = study.results
-    return templates.get_template("replication.md").render(
+    return template("hypper.replication", "replication.md").render(
         study=study,
         results=results,
         config=results.about["config"],

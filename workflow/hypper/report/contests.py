@@ -29,6 +29,11 @@ class Contest:
     caveat: str
 
     @property
+    def has_diagram(self) -> bool:
+        """Whether there are methods and blocks enough to rank."""
+        return len(self.test.mean_ranks) > 1 and self.test.n_blocks > 1
+
+    @property
     def statement(self) -> str:
         """What the test found, and how far that holds."""
         test = self.test

@@ -174,7 +174,7 @@ def _of_means(means: pd.DataFrame, scenario: str, name: str, value: str) -> Iter
 
 def _diagrams(results: Results, dataset: str | None) -> Iterator[Chart]:
     for contest in contests(results, dataset):
-        if len(contest.test.mean_ranks) > 1 and contest.test.n_blocks > 1:
+        if contest.has_diagram:
             variant = "" if contest.field == EVERY_METHOD else contest.field
             where = contest.scenario, contest.classifier, variant, contest.statement
             yield Chart(nemenyi(contest.test), "nemenyi", f"Mean ranks: {contest.title}", *where)

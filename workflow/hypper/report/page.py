@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import pandas as pd
 import yaml
 
@@ -15,6 +14,7 @@ from hypper.report.captions import INDEX
 from hypper.report.results import Results
 from hypper.report.sheets import Sheet
 from hypper.report.tables import benchmark_sheets, datasets_sheet
+from hypper.report.templating import template
 from hypper.report.wording import MARKS_KEY, SCENARIOS, first_warnings, marks, notes, verdict
 
 SPLITS = {
@@ -36,15 +36,8 @@ def write_page(results: Results, figures_folders: Iterable[str | Path], path: st
     path : str or Path
         The HTML file.
     """
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("hypper.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     figures = _read_figures(figures_folders)
-    page = templates.get_template("report.html").render(
+    page = template("hypper.report", "report.html").render(
         datasets=[_dataset(results, name, figures) for name in sorted(results.datasets)],
         across=[figure for figure in figures if figure["dataset"] is None],
         overview=datasets_sheet(results),

@@ -96,13 +96,18 @@ class Fitter:
     def _rows(self, bag: dict[str, Any] | None) -> tuple[pd.DataFrame, np.ndarray, Any]:
         if bag is None:
             return self.table, self.labels, None
-        kept = np.flatnonzero(np.unpackbits(bag["kept"]))
+        kept = kept_rows(bag)
         table, labels, weights = self.table.iloc[kept], self.labels[kept], bag["weights"]
         if made := bag["synthetic"]:
             table = pd.concat([table, self.prepare(made["features"])], ignore_index=True)
             labels = np.append(labels, made["labels"])
             weights = np.append(np.ones(len(kept)) if weights is None else weights, made["weights"])
         return table, labels, weights
+
+
+def kept_rows(bag: dict[str, Any]) -> np.ndarray:
+    """Return the positions of the training rows in a bag that the `resample` stage wrote."""
+    return np.flatnonzero(np.unpackbits(bag["kept"]))
 
 
 def _check_fittable(table: pd.DataFrame, mass: np.ndarray) -> None:

@@ -238,7 +238,10 @@ class _DatasetPlan:
             yield repeat, fold, {"table": self.table, "folds": self.folds[repeat]}
 
     def _prepare(self) -> Iterator[tuple[tuple[str, str, int, int], Planned]]:
-        """Plan the sampling and ranking. One ranking serves every β."""
+        """Plan the sampling and ranking. One ranking serves every β.
+
+        They go fold by fold, so that a job's tasks on one fold can share its hypergraph.
+        """
         judged = sorted(chain(*self.schedule.values()), key=lambda pair: pair[1])
         most = {(variant.scenario, variant.method): (variant, n) for variant, n in judged}
         known = [
