@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint bench docs replication lock
+.PHONY: run test lint bench docs replication replication-fars lock
 
 run: $(READY)
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -24,10 +24,10 @@ bench: $(READY)
 docs: $(READY)
 	$(BIN)/python docs/generate.py
 
-replication: $(READY)
-	$(BIN)/snakemake all replication --cores $(CORES) --configfile config/replication.yaml $(ARGS)
-	test -d results/replication  # a dry run writes none
-	rm -rf docs/figures/replication
+replication replication-fars: $(READY)
+	$(BIN)/snakemake all replication --cores $(CORES) --configfile config/$@.yaml $(ARGS)
+	test -f results/replication/$@.md  # a dry run writes none
+	rm -rf docs/figures/$@
 	cp -r results/replication/. docs/
 
 lock: $(READY)

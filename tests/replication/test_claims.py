@@ -1,6 +1,8 @@
 """Made-up studies in which the paper is right about everything, or wrong about everything."""
 
 import json
+import re
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -11,6 +13,7 @@ from hypper.replication.claims import Replication
 from hypper.replication.evidence import FAILS, HOLDS, NOT_RUN, UNCLEAR
 from hypper.replication.leads import Leads
 from hypper.replication.page import render
+from hypper.replication.paper import with_stand_ins_labelled
 from hypper.report.results import Results
 from hypper.study.config import load_config
 
@@ -55,7 +58,7 @@ def simulate(sign, keep="ap > 0"):
     facts = {"rows": 9, "classes": {"a": 6, "b": 3}, "columns": {"x": "category"}}
     facts |= {"positive": "b", "missing_share": 0.0, "split": "stratified"}
     about = {"alpha": 0.05, "diagram_alpha": 0.1, "metrics": ["ap"], "versions": {}}
-    about["config"] = load_config({"betas": SIZES["selection"]}).used()
+    about["config"] = load_config({"betas": SIZES["selection"], "folds": 4, "repeats": 2}).used()
     results = Results(scores, pd.DataFrame(), dict.fromkeys(["german", "hr"], facts), about)
     cuts = pd.DataFrame(FOLDS, columns=["repeat", "fold"]).assign(
         dataset="hr", rating="R2, k = 1", random=0.4, whole=0.4
@@ -81,6 +84,12 @@ def test_a_study_of_noise_upholds_no_comparison():
     claims = simulate(0).claims()
     assert [claims[number - 1].verdict for number in (1, 2, 3, 5, 6, 8)] == [UNCLEAR] * 6
     assert claims[6].verdict == FAILS
+
+
+def test_friedmans_test_on_fewer_folds_than_the_protocols_refutes_nothing():
+    claim = simulate(0, "repeat == 0").claims()[6]
+    assert claim.verdict == UNCLEAR
+    assert "with all" not in claim.parts[0].figure
 
 
 def test_figures_are_the_effects_put_in():
@@ -113,3 +122,39 @@ def test_a_part_of_the_study_gives_a_page_that_says_what_is_missing(keep, not_ru
     page = render(simulate(1, keep), None, [])
     rows = [line.split(" | ") for line in page.splitlines() if f"**{NOT_RUN}**" in line]
     assert [int(row[0][2:]) for row in rows] == not_run
+
+
+def with_hr_as_fars(study):
+    results = study.results
+    names = [name.replace("hr", "fars") for name in results.scores["dataset"].unique()]
+    renamed = replace(
+        results,
+        scores=results.scores.replace({"dataset": {"hr": "fars"}}),
+        datasets=dict.fromkeys(names, results.datasets["hr"]),
+        about=results.about | {"config": results.about["config"] | {"datasets": names}},
+    )
+    return Replication(with_stand_ins_labelled(renamed), study.cuts)
+
+
+@pytest.mark.parametrize(
+    ("keep", "points_on"),
+    [("ap > 0", False), ("dataset != 'hr' or classifier != 'catboost'", True)],
+)
+def test_the_main_page_points_to_catboost_on_fars_only_if_it_lacks_that(keep, points_on):
+    page = render(with_hr_as_fars(simulate(1, keep)), None, [])
+    assert "# Replication\n" in page
+    assert ("replication-fars.md" in page) == points_on
+
+
+def test_the_page_of_fars_alone_judges_catboost_alone():
+    study = simulate(1, "dataset == 'hr' and repeat == 0")
+    scores = study.results.scores
+    scores.loc[scores.eval("classifier == 'lightgbm' and family == 'forest'"), "ap"] -= 0.2
+    page = render(with_hr_as_fars(study), None, [4])
+    rows = dict(re.findall(r"^\| (\d) \| .* \| (.*) \|$", page, re.M))
+    leads = {number: re.findall(r": ([-+][\d.]+) \(", row) for number, row in rows.items()}
+    assert list(rows) == ["1", "2", "3", "5", "6", "7"]
+    assert list(map(float, leads["6"])) == pytest.approx([0.02], abs=0.003)
+    # The 0.2 that LightGBM loses shows in one of the five selectors that the two are compared on.
+    assert list(map(float, leads["3"])) == pytest.approx([0.02, 0.06], abs=0.003)
+    assert "(figures/replication-fars/4.svg)" in page

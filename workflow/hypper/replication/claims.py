@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 import pandas as pd
@@ -42,6 +43,12 @@ class Replication:
         self.results, self.cuts, scores = results, cuts, results.scores
         self.judge = Judge((scores["n_test"] / scores["n_train"]).mean(), results.about["alpha"])
         self.sampling, self.selection = Leads(scores, "resampling"), Leads(scores, "selection")
+
+    def only(self, classifier: str) -> "Replication":
+        """Narrow the study to one classifier."""
+        scores = self.results.scores
+        kept = scores[scores["classifier"] == classifier]
+        return Replication(replace(self.results, scores=kept), self.cuts)
 
     def claims(self) -> list[Claim]:
         """Judge the claims, in their order."""
@@ -192,15 +199,16 @@ class Replication:
         tests = [contest.test for contest in self.rank_tests]
         if not tests:
             return Claim(text, [Finding("Cases", NOT_RUN)])
-        blocks = max(test.n_blocks for test in tests)
+        config = self.results.about["config"]
+        blocks = config["folds"] * config["repeats"]
         kept = [test for test in tests if not test.significant]
         # A test of fewer folds than the protocol's may just lack the power.
-        verdict = FAILS if any(test.n_blocks == blocks for test in kept) else UNCLEAR
-        p_values = [test.p_value for test in tests if test.n_blocks == blocks]
-        figure = (
-            f"{len(tests) - len(kept)} of {len(tests)}; "
-            f"with all {blocks} folds, p from {min(p_values):.2g} to {max(p_values):.2g}"
-        )
+        verdict = FAILS if any(test.n_blocks >= blocks for test in kept) else UNCLEAR
+        figure = f"{len(tests) - len(kept)} of {len(tests)}"
+        if p_values := [test.p_value for test in tests if test.n_blocks >= blocks]:
+            figure += (
+                f"; with all {blocks} folds, p from {min(p_values):.2g} to {max(p_values):.2g}"
+            )
         return Claim(text, [Finding("Cases that reject", verdict if kept else HOLDS, figure)])
 
     def _conductance_falls(self) -> Claim:

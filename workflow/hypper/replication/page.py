@@ -1,4 +1,4 @@
-"""The `claims` stage: replication.md and its figures."""
+"""The `claims` stage: a page on the paper's claims, and its figures."""
 
 from pathlib import Path
 
@@ -18,32 +18,45 @@ from hypper.study import store
 from hypper.study.locations import SAVED
 from hypper.study.tasks import Task
 
-FIGURES = "figures/replication"
+MAIN, SUPPLEMENT = "replication", "replication-fars"
 
 
 def write_replication(task: Task) -> None:
     """Write the page and its figures into a folder, laid out as in `docs/`."""
     results = paper.with_stand_ins_labelled(Results.load(Path(task.inputs["results"], SAVED)))
     study, german = Replication(results, _cuts(task)), _german(task)
+    page = _page(results)
+    drawn = study.only("catboost") if page == SUPPLEMENT else study
     with atomic(task.output) as folder:
-        figures = draw_figures(study, german, folder / FIGURES)
-        write_text(folder / "replication.md", render(study, german, figures))
+        figures = draw_figures(drawn, german, folder / "figures" / page)
+        write_text(folder / f"{page}.md", render(study, german, figures))
 
 
 def render(study: Replication, german: tuple | None, figures: list[int]) -> str:
     """Fill in the page. Every figure in it comes from the study."""
-    results = study.results
-    return template("hypper.replication", "replication.md").render(
+    results, page = study.results, _page(study.results)
+    return template("hypper.replication", f"{page}.md").render(
         study=study,
         results=results,
         config=results.about["config"],
         confidence=level(1 - results.about["alpha"]),
         german=german,
-        figures={number: f"{FIGURES}/{number}.svg" for number in figures},
+        catboost_on_fars=_has_catboost_on_fars(results),
+        figures={number: f"figures/{page}/{number}.svg" for number in figures},
         tables=tables,
         scenario_sheet=scenario_sheet,
         comparisons_sheet=comparisons_sheet,
     )
+
+
+def _page(results: Results) -> str:
+    """CatBoost on fars alone gets a short page, which leaves the explaining to the main one."""
+    return SUPPLEMENT if len(results.datasets) == 1 and _has_catboost_on_fars(results) else MAIN
+
+
+def _has_catboost_on_fars(results: Results) -> bool:
+    on_fars = results.scores["dataset"] == paper.STAND_INS["fars"]
+    return bool((results.scores.loc[on_fars, "classifier"] == "catboost").any())
 
 
 def _cuts(task: Task) -> pd.DataFrame:
