@@ -44,10 +44,10 @@ class Replication:
         self.judge = Judge((scores["n_test"] / scores["n_train"]).mean(), results.about["alpha"])
         self.sampling, self.selection = Leads(scores, "resampling"), Leads(scores, "selection")
 
-    def only(self, classifier: str) -> "Replication":
-        """Narrow the study to one classifier."""
-        scores = self.results.scores
-        kept = scores[scores["classifier"] == classifier]
+    @cached_property
+    def catboost(self) -> "Replication":
+        """The study with CatBoost's scores alone."""
+        kept = self.results.scores.query("classifier == 'catboost'")
         return Replication(replace(self.results, scores=kept), self.cuts)
 
     def claims(self) -> list[Claim]:

@@ -26,7 +26,7 @@ def write_replication(task: Task) -> None:
     results = paper.with_stand_ins_labelled(Results.load(Path(task.inputs["results"], SAVED)))
     study, german = Replication(results, _cuts(task)), _german(task)
     page = _page(results)
-    drawn = study.only("catboost") if page == SUPPLEMENT else study
+    drawn = study.catboost if page == SUPPLEMENT else study
     with atomic(task.output) as folder:
         figures = draw_figures(drawn, german, folder / "figures" / page)
         write_text(folder / f"{page}.md", render(study, german, figures))
