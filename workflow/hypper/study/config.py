@@ -12,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PositiveFloat,
+    PositiveInt,
     ValidationError,
     model_validator,
 )
@@ -91,6 +92,12 @@ class Config(BaseModel):
         ["lightgbm", "catboost"], min_length=1, description="Classifiers that judge the methods."
     )
     folds: int = Field(4, ge=2, le=100, description="Folds; each held-out part is halved.")
+    folds_run: PositiveInt | None = Field(
+        None, description="Run only the first few folds of each repeat; 1 is repeated holdout."
+    )
+    max_train_rows: PositiveInt | None = Field(
+        None, description="Train each fold on a stratified sample of at most this many rows."
+    )
     repeats: int = Field(
         2,
         ge=1,

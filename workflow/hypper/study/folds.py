@@ -21,6 +21,8 @@ def make_folds(task: Task) -> None:
         roles = time_roles(table["times"], folds)
     else:
         roles = shuffled_roles(labels, table["groups"], folds, seed)
+    if most := task.settings["max_train_rows"]:
+        thin_training(roles, labels, most, seed)
     _check_roles(roles, labels, table["classes"])
     store.save(task.output, roles)
 
@@ -50,6 +52,16 @@ def time_roles(times: np.ndarray, folds: int) -> np.ndarray:
     ahead = np.floor((middle - 0.5) * 4 * folds) - 2 * np.arange(folds)[:, None]
     roles = np.select([ahead < 0, ahead == 0, ahead == 1], [TRAIN, VALIDATION, TEST], UNUSED)
     return roles.astype(np.uint8)
+
+
+def thin_training(roles: np.ndarray, labels: np.ndarray, most: int, seed: int) -> None:
+    """Leave each fold a stratified sample of at most `most` training rows."""
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    by_class = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    for role_of in roles:
+        rows = by_class[role_of[by_class] == TRAIN]
+        if len(rows) > most:
+            role_of[np.delete(rows, np.arange(most) * len(rows) // most)] = UNUSED
 
 
 def _pools(groups: np.ndarray, parts: int, seed: int) -> np.ndarray:

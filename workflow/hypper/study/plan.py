@@ -230,11 +230,13 @@ class _DatasetPlan:
 
     def _folds(self, repeat: int) -> Planned:
         settings = {"folds": self.config.folds, "seed": self._seed(repeat)}
+        settings["max_train_rows"] = self.config.max_train_rows
         name, cost = f"{self.name}/repeat{repeat}", Cost(disk=self.config.folds * self.shape.rows)
         return self._add("folds", name, settings, {"table": self.table}, job=self.name, cost=cost)
 
     def _each_fold(self, repeats: int) -> Iterator[tuple[int, int, dict[str, Planned]]]:
-        for repeat, fold in product(range(repeats), range(self.config.folds)):
+        folds = range(self.config.folds)[: self.config.folds_run]
+        for repeat, fold in product(range(repeats), folds):
             yield repeat, fold, {"table": self.table, "folds": self.folds[repeat]}
 
     def _prepare(self) -> Iterator[tuple[tuple[str, str, int, int], Planned]]:

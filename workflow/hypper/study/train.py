@@ -1,5 +1,6 @@
 """The `train` stage: fit every setting, pick one on validation, and write its predictions."""
 
+import resource
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,6 +31,12 @@ class Trial:
     ap: float
 
 
+def cpu_seconds() -> float:
+    """Return this process's CPU time with its children's, since a classifier may start some."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def train(task: Task) -> None:
     """Write one method's predictions for one fold, or the reason why there are none."""
     training, validation, test = load_parts(task, TRAIN, VALIDATION, TEST)
@@ -44,11 +51,11 @@ def train(task: Task) -> None:
 def _tune(task: Task, training: Part, validation: Part, test: Part) -> dict[str, Any]:
     candidates = _candidates(task, len(training.labels))
     scout = store.load(task.inputs["scout"], "tried", "luck") if "scout" in task.inputs else None
-    fitter, started = Fitter(training, task.settings["classifier"]), time.process_time()
+    fitter, started = Fitter(training, task.settings["classifier"]), cpu_seconds()
     is_tuned = len(candidates) * len(settings_of(task.settings["classifier"])) > 1
     trials = _trials(task, fitter, _shortlisted(task, candidates, scout), validation)
     best, tried, own_luck = _pick(trials, validation.labels, is_tuned)
-    search_seconds = time.process_time() - started
+    search_seconds = cpu_seconds() - started
     fitted = fitter.unbias(best.fitted, best.candidate)
     tuned_on = best.proba
     if fitted is not best.fitted:
@@ -117,14 +124,14 @@ def _trials(
         key = canonical([setting, fitter.features(candidate, beta)])
         if "order" in candidate and key in seen:
             continue
-        recipe, started = Recipe(spec, setting, seed, task.threads), time.process_time()
+        recipe, started = Recipe(spec, setting, seed, task.threads), cpu_seconds()
         try:
             fitted = fitter.fit(recipe, candidate, beta)
         except UnfittableError as error:
             reason = error
             continue
         seen.add(key)
-        seconds, proba = time.process_time() - started, fitted.predict(held_out)
+        seconds, proba = cpu_seconds() - started, fitted.predict(held_out)
         ap = average_precision(validation.labels, proba)
         yield Trial(candidate, recipe, fitted, seconds, proba, ap)
     if reason and not seen:
