@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-from hypper.study.session import Session
+from hypper.study.run.session import Session
 
 min_version("9.27")
 

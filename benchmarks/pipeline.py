@@ -22,9 +22,9 @@ import yaml
 from speed_common import skewed
 from tabulate import tabulate
 
-from hypper.study.config import read_yaml
-from hypper.study.locations import WORKFLOW
-from hypper.study.plan import STAGES
+from hypper.study.cache.locations import WORKFLOW
+from hypper.study.config.schema import read_yaml
+from hypper.study.plan.planner import STAGES
 
 Config = dict[str, Any]
 Line = dict[str, Any]

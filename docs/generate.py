@@ -11,9 +11,9 @@ from typer.main import get_command
 
 import hypper
 from hypper.cli.app import app
-from hypper.study import entries
-from hypper.study.config import Config, RepeatsRule, Threshold, load_config
-from hypper.study.estimators import settings_of
+from hypper.study.config import entries
+from hypper.study.config.building import settings_of
+from hypper.study.config.schema import Config, RepeatsRule, Threshold, load_config
 from hypper.tables.sources import Dataset
 
 DOCS = Path(__file__).parent

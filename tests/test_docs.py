@@ -12,7 +12,7 @@ import yaml
 
 from hypper.cli.app import run_app
 from hypper.graph import hypergraph
-from hypper.study.config import load_config
+from hypper.study.config.schema import load_config
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "config/README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from hypper.study.config import load_config
-from hypper.study.locations import DOWNLOADS
+from hypper.study.cache.locations import DOWNLOADS
+from hypper.study.config.schema import load_config
 from hypper.tables.options import ReadOptions
 from hypper.tables.reader import read_table
 from hypper.tables.sources import fetch
@@ -29,7 +29,7 @@ def with_lead_days(visits: pd.DataFrame) -> pd.DataFrame:
     """The boosters do not subtract dates, and would lose for that alone."""
     booked = visits.pop("ScheduledDay")
     lead = (visits["AppointmentDay"] - booked.dt.normalize()).dt.days
-    return visits.assign(lead_days=lead, hour=booked.dt.hour, weekday=booked.dt.weekday)
+    return visits.assign(lead_days=lead, hour=booked.dt.hour, weekday=booked.dt.day_of_week)
 
 
 if __name__ == "__main__":

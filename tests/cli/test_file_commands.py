@@ -93,7 +93,7 @@ def test_resample_writes_rows_as_given(hypper, orders, tmp_path, method):
 
 
 def test_weights_stay_with_their_rows(hypper, orders, tmp_path):
-    from hypper.study.registry import default_sampler
+    from hypper.study.config.registry import default_sampler
 
     hypper("resample", orders, "--method", "importance", "--out", tmp_path / "o.csv", "--seed", 3)
     table = read_table(orders, ReadOptions(target="y"))

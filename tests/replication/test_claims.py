@@ -15,7 +15,7 @@ from hypper.replication.leads import Leads
 from hypper.replication.page import render
 from hypper.replication.paper import with_stand_ins_labelled
 from hypper.report.results import Results
-from hypper.study.config import load_config
+from hypper.study.config.schema import load_config
 
 SIZES = {"resampling": [0, 0.5], "selection": [0.15, 0.5]}
 FAMILIES = {

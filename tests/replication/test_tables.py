@@ -6,7 +6,7 @@ from hypper.replication import tables
 
 @pytest.fixture(scope="module")
 def german(shared):
-    from hypper.study.config import load_config
+    from hypper.study.config.schema import load_config
     from hypper.tables.options import ReadOptions
     from hypper.tables.reader import read_table
 

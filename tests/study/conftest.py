@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from hypper.study import store
-from hypper.study.config import load_config
-from hypper.study.estimators import resolve
-from hypper.study.plan import STAGES, Plan
+from hypper.study.cache import store
+from hypper.study.config.building import resolve
+from hypper.study.config.schema import load_config
+from hypper.study.plan.planner import STAGES, Plan
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import hypper
-from hypper.study import store
+from hypper.study.cache import store
 
 
 def by_the_definition(features, labels):

@@ -1,11 +1,11 @@
 import pytest
 
 from hypper.errors import UserError
-from hypper.study.checks import check_pending
-from hypper.study.config import load_config, read_yaml
-from hypper.study.estimators import settings_of
-from hypper.study.locations import WORKFLOW
-from hypper.study.recipes import sampler_spec
+from hypper.study.cache.locations import WORKFLOW
+from hypper.study.config.building import settings_of
+from hypper.study.config.schema import load_config, read_yaml
+from hypper.study.config.variants import sampler_spec
+from hypper.study.plan.checks import check_pending
 
 
 @pytest.mark.parametrize(

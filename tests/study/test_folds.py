@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from hypper.errors import UserError
-from hypper.study.folds import shuffled_roles, time_roles
-from hypper.study.parts import TEST, TRAIN, UNUSED, VALIDATION
+from hypper.study.stages.folds import shuffled_roles, time_roles
+from hypper.study.stages.parts import TEST, TRAIN, UNUSED, VALIDATION
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hypper.study.importance import rank_features, rank_values
+from hypper.selectors.overview import rank_features, rank_values
 
 
 def test_values_worked_on_paper():

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score
 
+from hypper.evaluation.selection_bias import luck, precision_in_halves, random_halves
 from hypper.precision import average_precision
-from hypper.study.luck import luck, precision_in_halves, random_halves
 
 LABELS = (np.arange(300) % 5 == 0).astype(int)
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from hypper.study.own_file import CONFIG, dataset_name, default_study, write_config
+from hypper.study.config.own_file import CONFIG, dataset_name, default_study, write_config
 
 
 def flags(**entry):

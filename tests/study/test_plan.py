@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from hypper.study import fingerprint
-from hypper.study.locations import WORKFLOW
+from hypper.study.cache.locations import WORKFLOW
+from hypper.study.plan import fingerprint
 
 STUDY = {
     "samplers": ["none", "random_under", "hypper"],
@@ -139,7 +139,8 @@ def test_editing_our_code_reruns_its_stage_only(plan_of, small_study, tmp_path):
         (copy / part).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copy if "." in part else shutil.copytree)(WORKFLOW / part, copy / part)
     script = (
-        "from hypper.study.config import load_config; from hypper.study.plan import Plan;"
+        "from hypper.study.config.schema import load_config;"
+        "from hypper.study.plan.planner import Plan;"
         f"[print(*job.tasks) for job in Plan(load_config({small_study(**STUDY)})).jobs.values()]"
     )
 
@@ -165,7 +166,7 @@ def test_the_longest_chain_of_jobs_comes_first(plan_of):
 
 
 def test_requests_follow_the_size_of_the_data(plan_of):
-    from hypper.study import costs
+    from hypper.study.plan import costs
 
     small, large = (
         plan_of(datasets=[name]).jobs["train", f"{name}/none/lightgbm/repeat0"]

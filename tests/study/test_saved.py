@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from hypper.errors import UserError
+from hypper.evaluation.thresholds import choose_threshold
 from hypper.study.saved import SavedModel
-from hypper.study.threshold import choose_threshold
 
 
 @pytest.mark.parametrize(

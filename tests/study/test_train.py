@@ -10,9 +10,9 @@ from catboost import CatBoostClassifier
 from lightgbm import LGBMClassifier
 from sklearn import metrics
 
-from hypper.study import store
-from hypper.study.parts import TEST, TRAIN
-from hypper.study.scoring import METRICS
+from hypper.study.cache import store
+from hypper.study.stages.parts import TEST, TRAIN
+from hypper.study.stages.scoring import METRICS
 
 LIBRARY_DEFAULTS = {"lightgbm": {"params": {}}, "catboost": {"params": {"iterations": 10}}}
 

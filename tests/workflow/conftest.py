@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from hypper.study.locations import WORKFLOW
+from hypper.study.cache.locations import WORKFLOW
 
 
 @dataclass

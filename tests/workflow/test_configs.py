@@ -1,8 +1,8 @@
 import re
 
-from hypper.study.config import load_config, read_yaml
-from hypper.study.locations import WORKFLOW
-from hypper.study.plan import Plan
+from hypper.study.cache.locations import WORKFLOW
+from hypper.study.config.schema import load_config, read_yaml
+from hypper.study.plan.planner import Plan
 
 PAPER = WORKFLOW / "config/paper.yaml"
 

@@ -1,8 +1,8 @@
 import re
 from xml.etree import ElementTree
 
-from hypper.study.config import read_yaml
-from hypper.study.locations import WORKFLOW
+from hypper.study.cache.locations import WORKFLOW
+from hypper.study.config.schema import read_yaml
 
 
 def test_the_replication_target_writes_its_page_and_then_rests(new_folder, make_orders):

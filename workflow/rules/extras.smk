@@ -1,4 +1,4 @@
-from hypper.study.fingerprint import code_digest
+from hypper.study.plan.fingerprint import code_digest
 
 
 rule clean:

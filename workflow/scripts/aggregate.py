@@ -3,9 +3,9 @@ import pandas as pd
 from hypper.files import atomic
 from hypper.report.results import Results
 from hypper.report.tables import write_tables
-from hypper.study import store
-from hypper.study.locations import SAVED
-from hypper.study.tasks import Task, run_job
+from hypper.study.cache import store
+from hypper.study.cache.locations import SAVED
+from hypper.study.cache.tasks import Task, run_job
 
 
 def aggregate(task: Task) -> None:

@@ -1,4 +1,4 @@
 from hypper.replication.page import write_replication
-from hypper.study.tasks import run_job
+from hypper.study.cache.tasks import run_job
 
 run_job(snakemake, write_replication)

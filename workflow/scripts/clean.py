@@ -1,5 +1,5 @@
-from hypper.study.clean import clean
-from hypper.study.tasks import logging_to
+from hypper.study.cache.tasks import logging_to
+from hypper.study.stages.clean import clean
 
 with logging_to(snakemake.log[0]):
     removed = clean([*snakemake.params.keep, snakemake.log[0]])

@@ -1,4 +1,4 @@
-from hypper.study.describe import describe
-from hypper.study.tasks import run_job
+from hypper.study.cache.tasks import run_job
+from hypper.study.stages.describe import describe
 
 run_job(snakemake, describe)

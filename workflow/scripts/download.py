@@ -1,4 +1,4 @@
-from hypper.study.download import download
-from hypper.study.tasks import run_job
+from hypper.study.cache.tasks import run_job
+from hypper.study.stages.download import download
 
 run_job(snakemake, download)

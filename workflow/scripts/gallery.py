@@ -1,6 +1,6 @@
 from hypper.files import atomic
 from hypper.plot.gallery import draw_gallery
-from hypper.study.tasks import logging_to
+from hypper.study.cache.tasks import logging_to
 
 with logging_to(snakemake.log[0]), atomic(snakemake.output[0]) as folder:
     folder.mkdir()

@@ -3,8 +3,8 @@ from pathlib import Path
 from hypper.files import atomic
 from hypper.report.figures import draw_figures
 from hypper.report.results import Results
-from hypper.study.locations import SAVED
-from hypper.study.tasks import Task, run_job
+from hypper.study.cache.locations import SAVED
+from hypper.study.cache.tasks import Task, run_job
 
 
 def plot(task: Task) -> None:

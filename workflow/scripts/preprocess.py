@@ -1,4 +1,4 @@
-from hypper.study.preprocess import preprocess
-from hypper.study.tasks import run_job
+from hypper.study.cache.tasks import run_job
+from hypper.study.stages.preprocess import preprocess
 
 run_job(snakemake, preprocess)

@@ -1,4 +1,4 @@
-from hypper.study.refit import refit
-from hypper.study.tasks import run_job
+from hypper.study.cache.tasks import run_job
+from hypper.study.stages.refit import refit
 
 run_job(snakemake, refit)

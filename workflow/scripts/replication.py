@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 
 from hypper.files import atomic
-from hypper.study.tasks import logging_to
+from hypper.study.cache.tasks import logging_to
 
 with logging_to(snakemake.log[0]), atomic("results/replication") as folder:
     shutil.copytree(snakemake.params.source, folder, ignore=shutil.ignore_patterns(".*"))

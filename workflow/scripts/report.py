@@ -3,8 +3,8 @@ from pathlib import Path
 from hypper.files import atomic
 from hypper.report.page import write_page
 from hypper.report.results import Results
-from hypper.study.locations import SAVED
-from hypper.study.tasks import Task, run_job
+from hypper.study.cache.locations import SAVED
+from hypper.study.cache.tasks import Task, run_job
 
 
 def report(task: Task) -> None:

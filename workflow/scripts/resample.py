@@ -1,4 +1,4 @@
-from hypper.study.resample import resample
-from hypper.study.tasks import run_job
+from hypper.study.cache.tasks import run_job
+from hypper.study.stages.resample import resample
 
 run_job(snakemake, resample)

@@ -1,4 +1,4 @@
-from hypper.study.scoring import score
-from hypper.study.tasks import run_job
+from hypper.study.cache.tasks import run_job
+from hypper.study.stages.scoring import score
 
 run_job(snakemake, score)

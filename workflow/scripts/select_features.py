@@ -1,4 +1,4 @@
-from hypper.study.selection import select
-from hypper.study.tasks import run_job
+from hypper.study.cache.tasks import run_job
+from hypper.study.stages.selection import select
 
 run_job(snakemake, select)

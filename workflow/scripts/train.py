@@ -1,7 +1,7 @@
 import sys
 
-from hypper.study.tasks import run_job
-from hypper.study.train import train
+from hypper.study.cache.tasks import run_job
+from hypper.study.stages.train import train
 
 # LightGBM imports scikit-learn if it can, for wrappers that this job does not use. That takes
 # longer than many a job's fits.

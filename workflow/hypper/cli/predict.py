@@ -40,7 +40,7 @@ def predict(
 
 
 def _model_folder(study: Path) -> Path:
-    from hypper.study.locations import RESULTS
+    from hypper.study.cache.locations import RESULTS
     from hypper.study.saved import MANIFEST
 
     found = [*study.glob(MANIFEST)] or sorted(study.glob(f"{RESULTS}/model/*/{MANIFEST}"))

@@ -31,7 +31,7 @@ def rank(
 
 
 def _print_features(table: "Table", top: int) -> None:
-    from hypper.study.importance import rank_features
+    from hypper.selectors.overview import rank_features
 
     ranked = rank_features(table.features, table.labels, table.positive)
     print("Features, best first. Gain is what each adds to those above it, on held-out rows;")
@@ -42,7 +42,7 @@ def _print_features(table: "Table", top: int) -> None:
 
 
 def _print_values(table: "Table", top: int) -> None:
-    from hypper.study.importance import rank_values, smallest_class
+    from hypper.selectors.overview import rank_values, smallest_class
 
     rare = table.positive or smallest_class(table.labels)
     ranked = rank_values(table.features, table.labels, rare)

@@ -53,7 +53,7 @@ def resample(
 
 def _sampler(method: str, ratio: float | None, seed: int) -> "Sampler":
     from hypper.samplers.cleaning import MixedENN, MixedTomekLinks
-    from hypper.study.registry import default_sampler
+    from hypper.study.config.registry import default_sampler
 
     sampler = default_sampler(method, seed)
     if ratio is None:

@@ -34,9 +34,9 @@ def run(
 
     Without FILE, run DIR/config.yaml again.
     """
-    from hypper.study.launch import launch
-    from hypper.study.outcome import take_lock
-    from hypper.study.own_file import CONFIG, write_config
+    from hypper.study.config.own_file import CONFIG, write_config
+    from hypper.study.run.launch import launch
+    from hypper.study.run.outcome import take_lock
 
     aims = {"precision": precision, "miss_cost": miss_cost}
     aim = {key: value for key, value in aims.items() if value is not None}
@@ -61,10 +61,10 @@ def plan(
     cores: Cores = None,
 ) -> None:
     """Estimate the fits, time, disk and memory that a config still needs."""
-    from hypper.study.config import load_config, read_yaml
-    from hypper.study.estimate import describe_plan
-    from hypper.study.own_file import CONFIG
-    from hypper.study.plan import Plan
+    from hypper.study.config.own_file import CONFIG
+    from hypper.study.config.schema import load_config, read_yaml
+    from hypper.study.plan.estimate import describe_plan
+    from hypper.study.plan.planner import Plan
 
     folder, file = (config, CONFIG) if config.is_dir() else (Path(), config)
     with chdir(folder):
@@ -77,9 +77,9 @@ def _all_cores() -> int:
 
 def _check_folder(out: Path, file: Path | None) -> None:
     """Refuse a folder in which the study would replace files that are not its own."""
-    from hypper.study.launch import LOG
-    from hypper.study.locations import RESULTS, WORK
-    from hypper.study.own_file import CONFIG
+    from hypper.study.cache.locations import RESULTS, WORK
+    from hypper.study.config.own_file import CONFIG
+    from hypper.study.run.launch import LOG
 
     written = [(out / name).resolve() for name in (RESULTS, CONFIG, LOG)]
     if file and any(map(file.resolve().is_relative_to, written)):
@@ -90,7 +90,7 @@ def _check_folder(out: Path, file: Path | None) -> None:
 
 def _flags(file: Path, options: "ReadOptions", out: Path) -> dict[str, Any]:
     """Read the file, show what was set aside, and return its part of the config."""
-    from hypper.study.own_file import dataset_name
+    from hypper.study.config.own_file import dataset_name
     from hypper.tables.reader import read_table
 
     table = read_table(file, options)

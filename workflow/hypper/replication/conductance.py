@@ -8,10 +8,10 @@ import pandas as pd
 
 from hypper.graph.hypergraph import Hypergraph
 from hypper.names import RANDOM
-from hypper.study import store
+from hypper.study.cache import store
+from hypper.study.cache.tasks import Task
 from hypper.study.fitting import kept_rows
-from hypper.study.parts import TRAIN, Part, load_parts
-from hypper.study.tasks import Task
+from hypper.study.stages.parts import TRAIN, Part, load_parts
 
 COLUMNS = ["repeat", "fold", "rating", "conductance", "random", "whole"]
 

@@ -14,9 +14,9 @@ from hypper.report.results import Results
 from hypper.report.tables import scenario_sheet
 from hypper.report.templating import template
 from hypper.report.wording import level
-from hypper.study import store
-from hypper.study.locations import SAVED
-from hypper.study.tasks import Task
+from hypper.study.cache import store
+from hypper.study.cache.locations import SAVED
+from hypper.study.cache.tasks import Task
 
 MAIN, SUPPLEMENT = "replication", "replication-fars"
 

@@ -10,9 +10,9 @@ import pandas as pd
 from hypper.classifiers.odds import average_bags, restore_odds
 from hypper.errors import UserError
 from hypper.selectors.size import count_features
-from hypper.study.estimators import Spec, model_module
+from hypper.study.config.building import Spec, model_module
 from hypper.study.models.base import Coder, Model, Recipe
-from hypper.study.parts import Part
+from hypper.study.stages.parts import Part
 
 # Doing nothing, in the form that the `resample` and `select` stages write.
 EVERYTHING: dict[str, Any] = {"setting": {}, "seconds": 0.0}

@@ -12,7 +12,7 @@ import pandas as pd
 from hypper.classifiers.calibration import Calibration
 from hypper.errors import UserError
 from hypper.names import BOOSTERS
-from hypper.study.estimators import model_module
+from hypper.study.config.building import model_module
 from hypper.study.fitting import Fitted
 from hypper.study.models.base import Coder, SavableModel
 

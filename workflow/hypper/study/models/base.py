@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hypper.graph.encoding import as_numbers, encode_column, is_quantity
-from hypper.study.estimators import Setting, Spec
+from hypper.study.config.building import Setting, Spec
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import pandas as pd
 
 from hypper.arrays import round_along
 from hypper.classifiers.weighted import weight_argument
-from hypper.study.estimators import build
+from hypper.encoders.one_hot import OneHot
+from hypper.study.config.building import build
 from hypper.study.models.base import Coder, Recipe
-from hypper.study.onehot import OneHot
 
 
 @dataclass(frozen=True)

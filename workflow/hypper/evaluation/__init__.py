@@ -1,0 +1,1 @@
+"""Splits, tuning, metrics and thresholds: pure functions, with no paths or tasks."""

@@ -1,0 +1,1 @@
+"""The files under `results/work/`, and the tasks that write them."""

@@ -1,0 +1,1 @@
+"""A study's config, its catalogues, and the estimators that their entries build."""

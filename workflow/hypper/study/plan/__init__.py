@@ -1,0 +1,1 @@
+"""From a config to tasks and jobs, with their digests and expected costs."""
