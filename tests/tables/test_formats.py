@@ -16,7 +16,8 @@ import pandas as pd
 import pytest
 
 from hypper.errors import UserError
-from hypper.tables import delimited, limits
+from hypper.tables import limits
+from hypper.tables.formats import delimited
 from hypper.tables.options import ReadOptions
 from hypper.tables.reader import check_columns, read_features, read_table
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from hypper.errors import UserError
-from hypper.tables.writer import write_table
+from hypper.tables.writing.writer import write_table
 
 FRAME = pd.DataFrame(
     {"=name": pd.Categorical(["=1+1", "@home", "-1", None, "-2+3"]), "n": [-1.5, 2, 3, None, 5]}

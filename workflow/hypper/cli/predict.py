@@ -20,10 +20,10 @@ def predict(
 ) -> None:
     """Write each row of a file with its probability and its predicted label."""
     from hypper.study.saved import SavedModel
-    from hypper.tables.excerpt import write_beside
     from hypper.tables.reader import read_features_with_cells
     from hypper.tables.schema import Note, Schema
-    from hypper.tables.writer import check_destination
+    from hypper.tables.writing.excerpt import write_beside
+    from hypper.tables.writing.writer import check_destination
 
     check_destination(out, file)
     model = SavedModel.load(_model_folder(study))

@@ -34,7 +34,7 @@ def resample(
     """Write the rows that a sampler keeps or makes, with their weights."""
     from hypper.samplers.base import Training
     from hypper.tables.reader import read_with_cells
-    from hypper.tables.writer import check_destination
+    from hypper.tables.writing.writer import check_destination
 
     check_destination(out, file)
     sampler = _sampler(method, ratio, seed)
@@ -67,7 +67,7 @@ def _sampler(method: str, ratio: float | None, seed: int) -> "Sampler":
 def _write(draw: "Draw", training: "Training", table: "Table", grid: "Grid", out: Path) -> str:
     import numpy as np
 
-    from hypper.tables.excerpt import add_rows, write_sample
+    from hypper.tables.writing.excerpt import add_rows, write_sample
 
     order = np.argsort(draw.rows, kind="stable")
     sample, weights = grid.take(draw.rows[order]), np.ones(len(draw.class_codes(training)))

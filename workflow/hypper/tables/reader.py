@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from hypper.errors import UserError
-from hypper.tables.cells import read_grid
-from hypper.tables.convert import Converter
+from hypper.tables.formats.cells import read_grid
 from hypper.tables.grid import Grid, Request
 from hypper.tables.header import match_column, resolve_columns
-from hypper.tables.labels import choose_positive, read_labels
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import ColumnSchema, Note, Schema, listed
-from hypper.tables.screening import screen
+from hypper.tables.typing.convert import Converter
+from hypper.tables.typing.labels import choose_positive, read_labels
+from hypper.tables.typing.screening import screen
 from hypper.text import counted
 
 

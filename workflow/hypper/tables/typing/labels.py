@@ -5,12 +5,12 @@ import pandas as pd
 import pyarrow as pa
 
 from hypper.errors import UserError, unknown
-from hypper.tables.categories import as_categorical, commonest_spellings, merge_notes
 from hypper.tables.column import TEXT, Column, count_codes
-from hypper.tables.numbers import Numerals
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import Note, listed
 from hypper.tables.spelling import FALSE_WORDS, PLACEHOLDER, TRUE_WORDS, fold, matches, tidy
+from hypper.tables.typing.categories import as_categorical, commonest_spellings, merge_notes
+from hypper.tables.typing.numbers import Numerals
 from hypper.text import counted
 
 MOST_CLASSES = 100

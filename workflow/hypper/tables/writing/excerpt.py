@@ -13,15 +13,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hypper.errors import UserError
-from hypper.tables.cells import PARQUET_ENDINGS
 from hypper.tables.column import Column
-from hypper.tables.convert import Converter
+from hypper.tables.formats.cells import PARQUET_ENDINGS
 from hypper.tables.grid import Grid
 from hypper.tables.reader import Table
-from hypper.tables.respelling import respell
 from hypper.tables.schema import ColumnSchema, Schema
 from hypper.tables.spelling import fold_name
-from hypper.tables.writer import text_ending, write_table
+from hypper.tables.typing.convert import Converter
+from hypper.tables.writing.respelling import respell
+from hypper.tables.writing.writer import text_ending, write_table
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:

@@ -14,12 +14,12 @@ import pyarrow.csv
 
 from hypper.errors import UserError
 from hypper.tables.column import Column
+from hypper.tables.formats.streams import open_bytes
 from hypper.tables.grid import Grid, Request
 from hypper.tables.header import HEAD_ROWS, find_header
 from hypper.tables.limits import LIMITS, check_limit
 from hypper.tables.schema import Layout, Note, listed
 from hypper.tables.spelling import tidy_name
-from hypper.tables.streams import open_bytes
 from hypper.text import counted
 
 BLOCK = 1 << 24

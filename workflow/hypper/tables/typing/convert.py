@@ -10,20 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hypper.errors import UserError
-from hypper.tables.categories import (
+from hypper.tables.column import TEXT, Column
+from hypper.tables.grid import Grid
+from hypper.tables.options import ReadOptions
+from hypper.tables.schema import ColumnSchema, Layout, Note, listed
+from hypper.tables.spelling import FALSE_WORDS, TRUE_WORDS, as_mask, fold, matches
+from hypper.tables.typing.categories import (
     as_categorical,
     commonest_spellings,
     known_spellings,
     merge_notes,
 )
-from hypper.tables.column import TEXT, Column
-from hypper.tables.dates import Dates, from_numerals
-from hypper.tables.grid import Grid
-from hypper.tables.kinds import SAMPLE, STRAY_SHARE, Texts, infer_kind
-from hypper.tables.numbers import Numerals
-from hypper.tables.options import ReadOptions
-from hypper.tables.schema import ColumnSchema, Layout, Note, listed
-from hypper.tables.spelling import FALSE_WORDS, TRUE_WORDS, as_mask, fold, matches
+from hypper.tables.typing.dates import Dates, from_numerals
+from hypper.tables.typing.kinds import SAMPLE, STRAY_SHARE, Texts, infer_kind
+from hypper.tables.typing.numbers import Numerals
 from hypper.text import counted
 
 

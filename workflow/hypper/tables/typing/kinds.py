@@ -11,12 +11,12 @@ import pyarrow as pa
 
 from hypper.errors import UserError
 from hypper.tables.column import Column
-from hypper.tables.dates import Dates
 from hypper.tables.grid import Grid
-from hypper.tables.numbers import Numerals
 from hypper.tables.options import Kind
 from hypper.tables.schema import Note, listed
 from hypper.tables.spelling import PLACEHOLDER, matches
+from hypper.tables.typing.dates import Dates
+from hypper.tables.typing.numbers import Numerals
 
 # The distinct values that a first look at a column takes in.
 SAMPLE = 1000

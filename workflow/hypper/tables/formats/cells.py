@@ -15,9 +15,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hypper.errors import UserError
-from hypper.tables.binary import read_parquet, read_workbook
 from hypper.tables.column import Column
-from hypper.tables.delimited import read_delimited
+from hypper.tables.formats.binary import read_parquet, read_workbook
+from hypper.tables.formats.delimited import read_delimited
 from hypper.tables.grid import Grid, Request
 from hypper.tables.limits import check_limit
 from hypper.tables.schema import Note

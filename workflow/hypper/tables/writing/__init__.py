@@ -1,0 +1,1 @@
+"""Writing tables, and users' rows as they were given."""
