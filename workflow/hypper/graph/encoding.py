@@ -1,51 +1,24 @@
 """Columns of any type as narrow integer codes, one code for each hyperedge of the column."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
-from scipy import sparse
 
-_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
-_DATES = {"datetime64", "datetime", "date"}
-_DURATIONS = {"timedelta64", "timedelta"}
+from hypper.frames.arrow import plain
+from hypper.frames.containers import as_column
+from hypper.frames.containers import as_table as as_table
+from hypper.frames.levels import MISSING, UNSEEN, Levels, factorize
+from hypper.frames.quantities import DATES, DURATION, as_numbers, kind_of
+from hypper.frames.quantities import is_quantity as is_quantity
+
 # Up to this many cuts, one comparison per cut is faster than a binary search.
 _FEW_CUTS = 48
-
-
-def as_table(X: Any) -> pd.DataFrame:
-    """Return a DataFrame as it is, and an array, list of rows or sparse matrix as one."""
-    if isinstance(X, pd.DataFrame):
-        return X
-    if sparse.issparse(X):
-        X = X.toarray()
-    # Without `object`, one text cell in a list would turn every number into text.
-    array = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
-    if array.ndim != 2:
-        raise ValueError(
-            f"Expected a table of rows and columns, got {array.ndim}D data. "
-            "Reshape your data, with array.reshape(-1, 1) for a single feature."
-        )
-    return pd.DataFrame(array, copy=False).infer_objects()
-
-
-def is_quantity(column: pd.Series) -> bool:
-    """Tell numbers, dates and durations from text, categories and booleans."""
-    return types.infer_dtype(column) in _NUMBERS | _DATES | _DURATIONS
-
-
-def as_numbers(column: pd.Series) -> np.ndarray:
-    """Return a quantity as floats (seconds, for dates and durations), with NaN for missing."""
-    kind = types.infer_dtype(column)
-    if kind in _DATES:
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
-    if kind in _DATES | _DURATIONS:
-        column = pd.to_timedelta(column).dt.total_seconds()
-    return column.to_numpy(dtype=float, na_value=np.nan)
+# Below this many rows, the cost of a call outweighs that of either.
+_FEW_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -62,12 +35,15 @@ class Codebook:
         Whether neighbouring codes are neighbouring values.
     cuts : ndarray or None
         For a binned column, the largest number in each bin but the last.
+    kind : str or None
+        For a binned column, the kind of quantity that new rows must hold.
     """
 
     values: pd.Index
     has_missing: bool
     ordered: bool
     cuts: np.ndarray | None = None
+    kind: str | None = None
 
     @property
     def size(self) -> int:
@@ -82,24 +58,38 @@ class Codebook:
     @property
     def labels(self) -> pd.Index:
         """What each code stands for, with NaN for missing."""
-        return pd.Index([*self.values, *[np.nan] * self.has_missing], dtype=object)
+        labels = [*self.values, *[np.nan] * self.has_missing]
+        return pd.Index(labels, dtype=object, tupleize_cols=False)
 
     def encode(self, column: pd.Series) -> np.ndarray:
-        """Return the codes of new rows."""
-        dtype = np.min_scalar_type(self.size)
+        """Return the codes of new rows. A row's code never depends on the other rows."""
         if self.cuts is not None:
-            numbers = as_numbers(column)
-            codes = _bin(numbers, self.cuts, dtype)
-            codes[np.isnan(numbers)] = len(self.values)
-            return codes
-        found, distinct = _factorize(column)
-        known = self.values.get_indexer(distinct)
-        known[known < 0] = self.size
-        return np.append(known, len(self.values)).astype(dtype)[found]
+            return self._bin(as_numbers(column, self.kind), self.cuts)
+        found, _, places = self._levels.find(column)
+        codes = np.append(places, MISSING)
+        codes[codes == UNSEEN] = self.size
+        codes[codes == MISSING] = len(self.values)
+        return codes.astype(np.min_scalar_type(self.size))[found]
+
+    @cached_property
+    def _levels(self) -> Levels:
+        return Levels(self.values)
+
+    def _bin(self, numbers: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+        dtype = np.min_scalar_type(self.size)
+        if len(cuts) > _FEW_CUTS or len(numbers) < _FEW_ROWS:
+            codes = np.searchsorted(cuts, numbers).astype(dtype)
+        else:
+            codes = np.zeros(len(numbers), dtype=dtype)
+            for cut in cuts:
+                codes += (numbers > cut).view(np.uint8)
+        codes[np.isnan(numbers)] = len(self.values)
+        return codes
 
 
 def encode_column(column: pd.Series, bins: int | None) -> tuple[Codebook, np.ndarray]:
     """Learn a column's codebook and return it with the column's codes."""
+    column = plain(column)
     quantity = is_quantity(column)
     if quantity and bins is not None:
         return _encode_bins(column, bins)
@@ -125,8 +115,7 @@ class Classes:
     @classmethod
     def of(cls, y: Any) -> "Classes":
         """Encode a one-dimensional target."""
-        column = y if isinstance(y, pd.Series) else pd.Series(np.asarray(y))
-        book, codes = _encode_values(column, ordered=False)
+        book, codes = _encode_values(as_column(y), ordered=False)
         if book.has_missing:
             raise ValueError("Input y contains NaN: every row needs a label.")
         # A categorical target has an order of its own, but scikit-learn's classes_ are sorted.
@@ -142,28 +131,14 @@ class Classes:
         return len(self.counts) - 1 - int(np.argmin(self.counts[::-1]))
 
 
-def _factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    """Return each row's position among the distinct values (-1 for missing), and those values."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.array.codes, column.array.categories
-    try:
-        return column.factorize()
-    except TypeError as error:
-        odd = next(value for value in column if not isinstance(value, Hashable))
-        raise TypeError(
-            f"Column {column.name!r} holds {odd!r}: each argument must be a string, "
-            "a number, a date or a boolean."
-        ) from error
-
-
 def _sort_order(values: pd.Index) -> np.ndarray:
     if values.dtype == object and values.inferred_type.startswith("mixed"):
-        return values.map(repr).argsort()
+        return np.argsort(np.array([repr(value) for value in values], dtype=object))
     return values.argsort()
 
 
 def _encode_values(column: pd.Series, ordered: bool) -> tuple[Codebook, np.ndarray]:
-    found, distinct = _factorize(column)
+    found, distinct = factorize(column)
     present = np.zeros(len(distinct) + 1, dtype=bool)
     present[found] = True
     order = np.flatnonzero(present[:-1])
@@ -182,7 +157,7 @@ def _encode_bins(column: pd.Series, bins: int) -> tuple[Codebook, np.ndarray]:
         missing = np.isnan(numbers)
         distinct, counts = np.unique(numbers[~missing], return_counts=True)
         book = _quantile_book(column, distinct, counts, bins, bool(missing.any()))
-        return book, book.encode(pd.Series(numbers, copy=False))
+        return book, replace(book, kind=None).encode(pd.Series(numbers, copy=False))
     # Small integers are counted and looked up, which spares the sort and the comparisons.
     counts = np.bincount(offsets)
     span = np.arange(len(counts)) + float(column.min())
@@ -207,9 +182,9 @@ def _quantile_book(
         return Codebook(pd.Index([]), has_missing, ordered=True)
     last = _bin_ends(counts, bins)
     first = np.append(0, last[:-1] + 1)
-    kind = types.infer_dtype(column)
+    kind = kind_of(column)
     names = [_bin_name(distinct[a], distinct[b], kind) for a, b in zip(first, last, strict=True)]
-    return Codebook(pd.Index(names, dtype=object), has_missing, True, distinct[last[:-1]])
+    return Codebook(pd.Index(names, dtype=object), has_missing, True, distinct[last[:-1]], kind)
 
 
 def _bin_ends(counts: np.ndarray, bins: int) -> np.ndarray:
@@ -222,21 +197,12 @@ def _bin_ends(counts: np.ndarray, bins: int) -> np.ndarray:
     return np.union1d(ends, heavy[heavy > 0] - 1)
 
 
-def _bin_name(low: float, high: float, kind: str) -> Any:
+def _bin_name(low: float, high: float, kind: str | None) -> Any:
     def show(number: float) -> Any:
-        if kind in _DATES:
+        if kind in DATES:
             return str(pd.Timestamp(number, unit="s")).removesuffix(" 00:00:00")
-        if kind in _DURATIONS:
+        if kind == DURATION:
             return str(pd.Timedelta(seconds=number))
         return int(number) if number.is_integer() else float(number)
 
     return show(low) if low == high else f"{show(low)} to {show(high)}"
-
-
-def _bin(numbers: np.ndarray, cuts: np.ndarray, dtype: np.dtype) -> np.ndarray:
-    if len(cuts) > _FEW_CUTS:
-        return np.searchsorted(cuts, numbers).astype(dtype)
-    codes = np.zeros(len(numbers), dtype=dtype)
-    for cut in cuts:
-        codes += (numbers > cut).view(np.uint8)
-    return codes

@@ -13,7 +13,7 @@ from sklearn.utils import Tags, check_random_state
 from hypper.graph.encoding import Classes
 from hypper.samplers.containers import flat_labels, rebuild
 from hypper.samplers.tags import sampler_tags
-from hypper.validation import MixedInputMixin, check_labels, check_table
+from hypper.validation import MixedInputMixin, check_labels, check_names
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ class Training:
     @classmethod
     def of(cls, X: Any, y: Any) -> Self:
         """Validate a table and its labels."""
-        table = check_table(None, X)
+        table = check_names(None, X)
         return cls(table, check_labels(y, len(table)))
 
     def shared(self, key: Hashable, build: Callable[[], T]) -> T:
@@ -108,7 +108,7 @@ class Sampler(MixedInputMixin, OneToOneFeatureMixin, BaseEstimator, ABC):
 
         Parameters
         ----------
-        X : DataFrame, array, list of rows or sparse matrix
+        X : data frame (pandas, polars or pyarrow), array, list of rows or sparse matrix
             Columns of any type, with or without missing values.
         y : array-like
             The class of each row.
@@ -117,13 +117,13 @@ class Sampler(MixedInputMixin, OneToOneFeatureMixin, BaseEstimator, ABC):
         -------
         X, y
             The original rows taken, then any synthetic ones, in the containers and dtypes given.
-            Index labels are kept unless rows were copied or made.
+            Both carry the index labels of `X`, unless rows were copied or made.
         """
         training, draw = self._fit(X, y)
         return rebuild(X, y, training.classes.codes, draw)
 
     def _fit(self, X: Any, y: Any) -> tuple[Training, Draw]:
-        table = check_table(self, X, reset=True)
+        table = check_names(self, X, reset=True)
         training = Training(table, check_labels(flat_labels(y), len(table)))
         draw = self.draw(training)
         labels = training.classes.labels.tolist()

@@ -2,9 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
+
+from hypper.frames.arrow import to_arrow
+from hypper.frames.containers import as_column, foreign, is_frame, with_columns
 
 if TYPE_CHECKING:
     from hypper.samplers.base import Draw
@@ -12,11 +17,15 @@ if TYPE_CHECKING:
 
 def flat_labels(y: Any) -> Any:
     """Turn a column of labels, or one indicator column per class, into one label per row."""
-    if y is None or isinstance(y, pd.Series) or np.asarray(y).ndim != 2:
+    if is_frame(y) and y.shape[1] == 1:
+        return as_column(y)
+    if y is None or isinstance(y, pd.Series) or isinstance(foreign(y), nw.Series):
+        return y
+    if np.asarray(y).ndim != 2:
         return y
     columns = np.asarray(y)
     if columns.shape[1] == 1:
-        return y.iloc[:, 0] if isinstance(y, pd.DataFrame) else columns[:, 0]
+        return columns[:, 0]
     if not np.isin(columns, (0, 1)).all() or (columns.sum(axis=1) != 1).any():
         raise ValueError("Multilabel and multioutput targets are not supported.")
     return columns.argmax(axis=1)
@@ -33,12 +42,19 @@ def rebuild(X: Any, y: Any, codes: np.ndarray, draw: "Draw") -> tuple[Any, Any]:
     labels = _take(y, label_rows)
     if draw.synthetic is not None or np.bincount(draw.rows).max(initial=0) > 1:
         return _renumber(table), _renumber(labels)
+    if isinstance(table, pd.DataFrame) and isinstance(labels, pd.DataFrame | pd.Series):
+        # Rows are paired by position, so labels under another index would misalign later.
+        labels = labels.set_axis(table.index)
     return table, labels
 
 
 def _take(data: Any, rows: np.ndarray) -> Any:
     if isinstance(data, pd.DataFrame | pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return data.take(rows)
+    if isinstance(data, pa.Array | pa.ChunkedArray | pa.RecordBatch | pa.Table):
+        return data.take(rows)
+    if (view := foreign(data)) is not None:
+        return view[rows].to_native()
     if sparse.issparse(data):
         return data.tocsr()[rows].asformat(data.format)
     if isinstance(data, list | tuple):
@@ -48,7 +64,18 @@ def _take(data: Any, rows: np.ndarray) -> Any:
 
 def _append(table: Any, new: pd.DataFrame) -> Any:
     if isinstance(table, pd.DataFrame):
-        return pd.concat([table, new])
+        kinds = enumerate(table.dtypes)
+        backed = {at: dtype for at, dtype in kinds if isinstance(dtype, pd.ArrowDtype)}
+        columns = {
+            at: pd.Series(to_arrow(new.iloc[:, at], dtype.pyarrow_dtype), dtype=dtype)
+            for at, dtype in backed.items()
+        }
+        return pd.concat([table, with_columns(new, columns)])
+    if (frame := foreign(table)) is not None:
+        schema = frame.head(0).to_arrow().schema
+        arrays = [to_arrow(new[field.name], field.type) for field in schema]
+        made = nw.from_arrow(pa.table(arrays, schema=schema), backend=frame.implementation)
+        return nw.concat([frame, made]).to_native()
     if isinstance(table, list):
         return table + new.to_numpy(dtype=object).tolist()
     values = new.to_numpy(dtype=table.dtype)

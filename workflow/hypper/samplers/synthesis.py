@@ -58,18 +58,17 @@ def _clashes(agrees: np.ndarray) -> np.ndarray:
 
 
 def _typed(column: pd.Series) -> pd.Series:
-    """Give Python objects, and Arrow's times and decimals, a dtype with arithmetic."""
-    boxed = column.dtype == object or isinstance(column.dtype, pd.ArrowDtype)
-    if not boxed or column.dtype.kind in "fiu":
+    """Give Python objects a dtype with arithmetic."""
+    if column.dtype != object:
         return column
-    kind, values = types.infer_dtype(column), column.astype(object)
+    kind = types.infer_dtype(column)
     if kind.startswith("date"):
-        aware = getattr(values.dropna().iloc[0], "tzinfo", None) is not None
-        return pd.to_datetime(values, utc=aware)
+        aware = getattr(column.dropna().iloc[0], "tzinfo", None) is not None
+        return pd.to_datetime(column, utc=aware)
     if kind.startswith("timedelta"):
-        return pd.to_timedelta(values)
+        return pd.to_timedelta(column)
     numbers = pd.Series(as_numbers(column))
-    return values.astype("Int64") if kind == "integer" and numbers.abs().max() < 2**63 else numbers
+    return column.astype("Int64") if kind == "integer" and numbers.abs().max() < 2**63 else numbers
 
 
 def _floats(column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.ndarray) -> np.ndarray:
@@ -93,9 +92,16 @@ def _integers(column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.nda
 def _times(column: pd.Series, start: np.ndarray, end: np.ndarray, gap: np.ndarray) -> pd.Series:
     a, b = (column.take(rows).reset_index(drop=True) for rows in (start, end))
     between = a + (b - a) * gap
-    if column.dtype.kind == "M" and column.dt.normalize().equals(column):
-        return (between + pd.Timedelta(hours=12)).dt.normalize()
-    return between
+    if column.dtype.kind != "M" or not _day_starts(column).equals(column):
+        return between
+    return _day_starts(between + pd.Timedelta(hours=12))
+
+
+def _day_starts(times: pd.Series) -> pd.Series:
+    """Return when each time's day began. A clock change can skip midnight, or repeat it."""
+    days = times.dt.tz_localize(None).dt.normalize()
+    first = np.ones(len(days), dtype=bool)
+    return days.dt.tz_localize(times.dt.tz, ambiguous=first, nonexistent="shift_forward")
 
 
 _BY_KIND = {"f": _floats, "i": _integers, "u": _integers, "M": _times, "m": _times}

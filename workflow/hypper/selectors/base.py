@@ -9,9 +9,10 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
+from hypper.frames.containers import foreign
 from hypper.graph.encoding import Classes
 from hypper.selectors.size import count_features
-from hypper.validation import MixedInputMixin, check_labels, check_table
+from hypper.validation import MixedInputMixin, check_labels, check_names
 
 
 def best_first(scores: np.ndarray) -> np.ndarray:
@@ -36,7 +37,7 @@ class Selector(MixedInputMixin, SelectorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Rank the columns of ``X`` by what they tell of the class labels ``y``."""
-        table = check_table(self, X, reset=True)
+        table = check_names(self, X, reset=True)
         classes = check_labels(y, len(table))
         self.n_features_ = self._count(table.shape[1])
         order, self.scores_ = self._rank(table, classes)
@@ -44,11 +45,15 @@ class Selector(MixedInputMixin, SelectorMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Any:
-        """Keep the selected columns, in their first order. A DataFrame keeps its dtypes."""
+        """Keep the selected columns, in their first order. A frame keeps its kind and types."""
         support = self.get_support()
-        table = check_table(self, X, reset=False)
+        table = check_names(self, X, reset=False)
         if isinstance(X, pd.DataFrame):
             return X.iloc[:, support]
+        if (frame := foreign(X)) is not None:
+            return frame[:, np.flatnonzero(support).tolist()].to_native()
+        if isinstance(X, np.ndarray):
+            return X[:, support]
         return table.iloc[:, support].to_numpy()
 
     @abstractmethod

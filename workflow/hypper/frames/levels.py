@@ -1,0 +1,185 @@
+"""Find a column's values among the levels that training had, whatever type they come in.
+
+One code is 7, 7.0 or "7", by what else pandas found in its column. A value that has no exact match
+is therefore compared by what it stands for. Two texts stay apart, since "007" and "7" may be
+different codes, unless the column is a yes-or-no one.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hypper.frames.arrow import hashable, plain
+from hypper.frames.quantities import EXACT_FLOATS, parse
+
+UNSEEN, MISSING = -1, -2
+
+_WORDS = {"yes": True, "no": False}
+_LETTERS = {"y": True, "n": False, "t": True, "f": False}
+
+
+def factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Return each row's position among the distinct values (-1 for missing), and those values."""
+    column = plain(column)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array.codes, column.array.categories
+    try:
+        return column.factorize()
+    except TypeError:
+        odd = (cell for cell in column if not isinstance(cell, Hashable | list | set | np.ndarray))
+        if (cell := next(odd, None)) is not None:
+            raise TypeError(
+                f"Column {column.name!r} holds {cell!r}: each argument must be a string, "
+                "a number, a date, a boolean or a list."
+            ) from None
+        return column.map(hashable).factorize()
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """The distinct values that a column had in training."""
+
+    values: pd.Index
+
+    def find(self, column: pd.Series) -> tuple[np.ndarray, pd.Index, np.ndarray]:
+        """Return `factorize(column)`, and each distinct value's level, or UNSEEN or MISSING."""
+        found, distinct = factorize(column)
+        if len(distinct) > len(found):
+            found, distinct = _without_unused(found, distinct)
+        if self._comparable(distinct):
+            places = self.values.get_indexer(distinct)
+            if not self.is_yes_or_no or (places >= 0).all():
+                return found, distinct, places
+        # A category that no row holds must not cause an error.
+        found, distinct = _without_unused(found, distinct)
+        places = [self._place(cell, column.name) for cell in distinct]
+        return found, distinct, np.array(places, dtype=np.intp)
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        """Whether the levels are booleans, or one word or digit for yes and one for no."""
+        return self._truths is not None
+
+    def _comparable(self, distinct: pd.Index) -> bool:
+        """Whether pandas' own lookup is exact, which spares a loop over the values."""
+        kinds = {self.values.inferred_type, distinct.inferred_type}
+        if kinds in ({"string"}, {"boolean"}) or not len(self.values):
+            return True
+        if self.values.dtype == distinct.dtype:
+            return distinct.dtype != object
+        exact = all(
+            index.dtype.kind in "iu" or index.dtype == float for index in (self.values, distinct)
+        )
+        return exact and bool((np.abs(distinct.to_numpy(dtype=float)) < EXACT_FLOATS).all())
+
+    def _place(self, cell: Any, name: Any) -> int:
+        is_text, meaning = isinstance(cell, str), parse(cell)
+        if is_text and cell in self._texts:
+            return self._texts[cell]
+        if self.is_yes_or_no:
+            return self._place_truth(cell, name)
+        if isinstance(cell, float) and self._has_long_codes and EXACT_FLOATS <= abs(cell) < np.inf:
+            raise ValueError(
+                f"Column {name!r} holds {cell!r}, a code too long for a float to keep its last "
+                "digits. Read the column as text or as Int64."
+            )
+        places = self._by_meaning.get(meaning, []) if meaning is not None else []
+        typed = [place for place in places if not isinstance(self.values[place], str)]
+        places = typed if typed or is_text else places or self._spelled(cell)
+        if len(places) > 1:
+            raise ValueError(
+                f"Column {name!r} holds {cell!r}, which could be any of training's "
+                f"{self.values[places].tolist()}. Read the column as text."
+            )
+        if places:
+            return places[0]
+        new_text = is_text and self._texts
+        if not new_text and isinstance(meaning, bool | pd.Timestamp | pd.Timedelta):
+            self._check_type(cell, meaning, name)
+        return MISSING if meaning is None and not self._texts else UNSEEN
+
+    def _spelled(self, cell: Any) -> list[int]:
+        return [self._texts[str(cell)]] if str(cell) in self._texts else []
+
+    def _check_type(self, cell: Any, meaning: Any, name: Any) -> None:
+        if _family(meaning) not in self._families:
+            raise ValueError(
+                f"Column {name!r} holds {cell!r}, but had values such as {self.values[0]!r} "
+                "in training. Give it the type that it had then."
+            )
+
+    def _place_truth(self, cell: Any, name: Any) -> int:
+        strict = self.values.inferred_type == "boolean"
+        if (truth := _truth(cell, letters=strict)) is not None:
+            return (self._truths or {}).get(truth, UNSEEN)
+        if parse(cell) is None and not self._texts:
+            return MISSING
+        if strict:
+            raise ValueError(
+                f"Column {name!r} holds {cell!r}, where a boolean is expected: "
+                "true or false, yes or no, 1 or 0."
+            )
+        return UNSEEN
+
+    @cached_property
+    def _truths(self) -> dict[bool | None, int] | None:
+        """For a yes-or-no column, the level of each answer."""
+        if len(self.values) > 2:
+            return None
+        truths = {_truth(value, letters=True): at for at, value in enumerate(self.values)}
+        boolean = self.values.inferred_type == "boolean"
+        return truths if boolean or set(truths) == {True, False} else None
+
+    @cached_property
+    def _texts(self) -> dict[str, int]:
+        return {value: at for at, value in enumerate(self.values) if isinstance(value, str)}
+
+    @cached_property
+    def _by_meaning(self) -> dict[Any, list[int]]:
+        places = defaultdict(list)
+        narrow = self.values.dtype == np.float32
+        for at, value in enumerate(self.values):
+            meaning = parse(value)
+            keys = {meaning}
+            # Intervals, periods and lists may come as text; a float32, with the digits it shows.
+            if narrow:
+                keys.add(float(str(np.float32(value))))
+            elif _family(meaning) is None:
+                keys.add(str(value))
+            for key in keys:
+                places[key].append(at)
+        return dict(places)
+
+    @cached_property
+    def _families(self) -> set[str | None]:
+        return {_family(parse(value)) for value in self.values}
+
+    @cached_property
+    def _has_long_codes(self) -> bool:
+        return any(type(key) is int and abs(key) >= EXACT_FLOATS for key in self._by_meaning)
+
+
+def _without_unused(found: np.ndarray, distinct: pd.Index) -> tuple[np.ndarray, pd.Index]:
+    found, used = pd.factorize(found)
+    kept = used >= 0
+    return np.where(kept, np.cumsum(kept) - 1, -1)[found], distinct[used[kept]]
+
+
+def _family(meaning: Any) -> str | None:
+    if isinstance(meaning, pd.Timestamp):
+        return "date" if meaning.tzinfo is None else "date with a time zone"
+    if isinstance(meaning, pd.Timedelta):
+        return "duration"
+    return "number" if isinstance(meaning, int | float) else None
+
+
+def _truth(cell: Any, letters: bool) -> bool | None:
+    meaning = parse(cell)
+    if isinstance(meaning, str):
+        return (_WORDS | _LETTERS if letters else _WORDS).get(meaning.strip().lower())
+    return bool(meaning) if isinstance(meaning, int | float) and meaning in (0, 1) else None
