@@ -67,7 +67,7 @@ def test_samplers(sampler, both, convert):
     assert rows_of(rows)[: len(taken)] == table.take(taken).to_pylist()
     expected, expected_classes = clone(sampler).fit_resample(X, y)
     assert [str(label) == "yes" for label in classes] == expected_classes.tolist()
-    for name in ("id", "zip", "day", "opens", "gift"):
+    for name in ("id", "zip", "ordered", "wait", "day", "opens", "gift"):
         assert as_table(rows)[name].astype(str).tolist() == pytest.approx(
             expected[name].astype(str).tolist(), nan_ok=True
         )

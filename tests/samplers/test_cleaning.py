@@ -8,7 +8,7 @@ from imblearn.under_sampling import EditedNearestNeighbours, TomekLinks
 from hypper import MixedENN, MixedTomekLinks
 from hypper.samplers import cleaning
 from hypper.samplers.base import Training
-from hypper.samplers.space import Space
+from hypper.samplers.neighbours.space import Space
 
 CLEANERS = [MixedTomekLinks, MixedENN]
 
@@ -57,7 +57,7 @@ def test_enn_matches_a_vote_row_by_row(levels, k, metric):
     for row, point in enumerate(space.point_of):
         others = np.delete(np.arange(len(y)), row)
         pair = np.full(len(others), point), space.point_of[others]
-        voters = pd.Series(list(zip(space.distances(*pair), space.lottery(*pair), strict=True)))
+        voters = pd.Series(list(zip(space.distances(*pair), space.tie_break(*pair), strict=True)))
         first, last = voters.rank(method="min") - 1, voters.rank(method="max")
         votes = np.bincount(y[others], ((k - first) / (last - first)).clip(0, 1))
         if y[row] == 2 or votes[y[row]] >= votes.max() - 1e-9:
@@ -77,7 +77,7 @@ def test_tomek_matches_a_search_row_by_row(levels):
     nearest = np.empty(len(y), dtype=int)
     for row, point in enumerate(space.point_of):
         pair = np.full(len(y), point), space.point_of
-        nearest[row] = np.lexsort([space.lottery(*pair), space.distances(*pair)])[1]
+        nearest[row] = np.lexsort([space.tie_break(*pair), space.distances(*pair)])[1]
     linked = (nearest[nearest] == np.arange(len(y))) & (y[nearest] != y) & (y != 2)
     assert linked.any()
     assert kept(MixedTomekLinks(), X, y) == np.flatnonzero(~linked).tolist()

@@ -5,11 +5,11 @@ from scipy.special import expit
 
 from hypper import ImportanceUnderSampler
 from hypper.graph.encoding import encode_table
-from hypper.samplers import importance_pilot
 from hypper.samplers.base import Training
-from hypper.samplers.importance_cells import Cells
-from hypper.samplers.importance_design import balanced_sample, inclusion_probabilities
-from hypper.samplers.importance_pilot import Pilot
+from hypper.samplers.importance import pilot as importance_pilot
+from hypper.samplers.importance.cells import Cells
+from hypper.samplers.importance.design import balanced_sample, inclusion_probabilities
+from hypper.samplers.importance.pilot import Pilot
 
 
 def table(rows, seed=0):

@@ -4,10 +4,10 @@ import pytest
 from imblearn.metrics.pairwise import ValueDifferenceMetric
 from scipy.spatial.distance import cdist
 
-from hypper.samplers import neighbours
 from hypper.samplers.base import Training
-from hypper.samplers.neighbours import Search
-from hypper.samplers.space import Space
+from hypper.samplers.neighbours import search as neighbours
+from hypper.samplers.neighbours.search import Search
+from hypper.samplers.neighbours.space import Space
 
 
 def training_of(X):
@@ -93,7 +93,7 @@ def test_nearest_is_brute_force(search, k, step):
     points = np.arange(len(search.space))
     among = points[::step]
     distances = all_distances(search.space, points)[:, among]
-    order = np.lexsort([search.space.lottery(points[:, None], among), distances])[:, :k]
+    order = np.lexsort([search.space.tie_break(points[:, None], among), distances])[:, :k]
     found = search.nearest(points, among, k)
     np.testing.assert_array_equal(found.points, among[order])
     np.testing.assert_array_equal(found.distances, np.take_along_axis(distances, order, axis=1))

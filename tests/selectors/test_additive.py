@@ -4,8 +4,8 @@ from scipy.special import expit
 from sklearn.metrics import average_precision_score, log_loss
 
 from hypper.graph.encoding import Classes
-from hypper.selectors.additive import AdditiveModel, expected_gain
-from hypper.selectors.partitions import Partition
+from hypper.selectors.forward.additive import AdditiveModel, expected_gain
+from hypper.selectors.forward.partitions import Partition
 
 ROWS = np.arange(900)
 FOLDS = ROWS % 3
@@ -25,7 +25,7 @@ def test_held_out_scores_match_scikit_learn(n_classes):
     pairs = list(zip(truth.T, expit(model.log_odds[ROWS, FOLDS].astype(float)).T, strict=True))
     assert model.loss == pytest.approx(sum(log_loss(*p, normalize=False) for p in pairs), rel=1e-5)
     precision = np.mean([average_precision_score(*p) for p in pairs])
-    assert model.hits == pytest.approx(truth.sum() * precision)
+    assert model.scaled_precision == pytest.approx(truth.sum() * precision)
 
 
 def test_a_row_does_not_learn_its_own_label():

@@ -5,7 +5,7 @@ from scipy.special import expit
 
 from hypper import ForwardSelector
 from hypper.graph.encoding import Classes
-from hypper.selectors.forward import sample_rows
+from hypper.selectors.forward.selector import sample_rows
 
 
 def ranked(table, y, **settings):

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hypper.selectors.partitions import Feature, Partition
+from hypper.selectors.forward.partitions import Feature, Partition
 
 
 def test_numbers_get_the_resolutions_that_the_rows_can_fill_and_a_bin_for_gaps():

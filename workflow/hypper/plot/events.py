@@ -7,7 +7,7 @@ import numpy as np
 from hypper.samplers.base import Draw, Sampler, Training
 from hypper.samplers.cleaning import MixedENN, MixedTomekLinks
 from hypper.samplers.hybrids import Hybrid
-from hypper.samplers.neighbours import Search
+from hypper.samplers.neighbours.search import Search
 from hypper.samplers.scut import SCUT
 from hypper.samplers.smote import MixedSMOTE
 

@@ -10,7 +10,7 @@ from sklearn.utils import check_scalar
 from hypper.arrays import turns
 from hypper.errors import unknown
 from hypper.samplers.base import Draw, Sampler, Training
-from hypper.samplers.neighbours import Search
+from hypper.samplers.neighbours.search import Search
 from hypper.samplers.strategy import chosen_classes
 
 _METRICS = ("euclidean", "jaccard")

@@ -11,8 +11,8 @@ from sklearn.utils import check_scalar
 from hypper.arrays import turns
 from hypper.samplers.base import Draw, Sampler, Training, generator
 from hypper.samplers.hypper import highest
+from hypper.samplers.neighbours.space import Space
 from hypper.samplers.smote import MixedSMOTE
-from hypper.samplers.space import Space
 from hypper.samplers.strategy import target_counts
 
 # More rows than this hardly move a few centres.

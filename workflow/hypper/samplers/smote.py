@@ -10,8 +10,8 @@ from sklearn.utils import check_scalar
 from hypper.arrays import turns
 from hypper.graph.encoding import encode_column
 from hypper.samplers.base import Draw, Sampler, Training, generator
-from hypper.samplers.neighbours import Search
-from hypper.samplers.space import is_continuous
+from hypper.samplers.neighbours.search import Search
+from hypper.samplers.neighbours.space import is_continuous
 from hypper.samplers.strategy import target_counts
 from hypper.samplers.synthesis import elect, interpolate
 

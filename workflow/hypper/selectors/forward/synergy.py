@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hypper.selectors.partitions import Partition
+from hypper.selectors.forward.partitions import Partition
 
 # Limits that keep the two matrix products to a few seconds on any table.
 MOST_FEATURES = 2048

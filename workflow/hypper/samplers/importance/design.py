@@ -3,7 +3,7 @@
 import numpy as np
 
 from hypper.arrays import round_along
-from hypper.samplers.importance_cells import SLOTS, Cells
+from hypper.samplers.importance.cells import SLOTS, Cells
 
 _HALVINGS = 2
 _SWEEPS = 2
@@ -26,18 +26,18 @@ def balanced_sample(
 ) -> np.ndarray:
     """Return a mask that holds each of `cells.rows` with exactly its probability.
 
-    A systematic pass deals out four times as many tickets as are wanted. Each halving leaves a
-    row half of its tickets; odd ones are paired with a neighbour's, and one of the two survives.
+    Systematic sampling draws four times as many copies as are wanted. Each halving leaves a
+    row half of its copies; odd ones are paired with a neighbour's, and one of the two survives.
     """
-    tickets = round_along(probabilities * 2**_HALVINGS, rng.random()).astype(np.int8)
+    copies = round_along(probabilities * 2**_HALVINGS, rng.random()).astype(np.int8)
     for _ in range(_HALVINGS):
-        pairs = np.flatnonzero(tickets % 2).reshape(-1, 2)
-        tickets //= 2
+        pairs = np.flatnonzero(copies % 2).reshape(-1, 2)
+        copies //= 2
         for start in range(0, len(pairs), _CHUNK_PAIRS):
             first, second = pairs[start : start + _CHUNK_PAIRS].T
             wins = _first_wins(cells.of(first), cells.of(second), rng)
-            tickets[np.where(wins, first, second)] += 1
-    return tickets > 0
+            copies[np.where(wins, first, second)] += 1
+    return copies > 0
 
 
 def _first_wins(first: np.ndarray, second: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -7,10 +7,10 @@ import numpy as np
 
 from hypper.graph.encoding import Classes
 from hypper.precision import binary_precision
-from hypper.selectors.partitions import Partition
+from hypper.selectors.forward.partitions import Partition
 
 SHRINKAGES = 3.0 ** np.arange(6)
-FRAGMENT_SHRINKAGE = 2.0
+SPARSE_SHRINKAGE = 2.0
 # A Newton step overshoots in nearly pure cells, so it is capped, and repeated while it is long.
 LONGEST_STEP = 2.5
 SHORT_STEP = 0.7
@@ -61,7 +61,7 @@ class AdditiveModel:
         return float((np.maximum(wrong, 0) + np.log1p(np.exp(-np.abs(wrong)))).sum(dtype=float))
 
     @cached_property
-    def hits(self) -> float:
+    def scaled_precision(self) -> float:
         """The outcomes' mean out-of-fold average precision, times the rows that have one."""
         scores, truth = (
             part.take(self.held_out).reshape(len(part), -1).T
@@ -80,11 +80,11 @@ class AdditiveModel:
         """The slopes' means over the models that learn from a row, as (outcomes, rows)."""
         return [np.ascontiguousarray(_fold_mean(slope), dtype=float) for slope in self.slopes]
 
-    def promise(self, partition: Partition) -> float:
+    def estimate(self, partition: Partition) -> float:
         """Estimate, without fitting, what a partition would add beyond those it is crossed from."""
         codes = partition.codes.astype(np.intp, copy=False)
         sums = [[np.bincount(codes, row, partition.size) for row in s] for s in self.mean_slopes]
-        return sum(_promise(g, h, partition) for g, h in zip(*sums, strict=True))
+        return sum(_estimate(g, h, partition) for g, h in zip(*sums, strict=True))
 
     def fit(self, partition: Partition, least: float = 0.0) -> "AdditiveModel":
         """Add effects for the cells, unless they are expected to gain no more than `least`."""
@@ -94,7 +94,7 @@ class AdditiveModel:
             if not step.any():
                 break
             moved = replace(model, log_odds=model.log_odds + step.take(partition.codes, axis=0))
-            if partition.fragmented:
+            if partition.sparse_cells:
                 return moved if model.loss - moved.loss > least else model
             model = moved
             if np.abs(step).max() < SHORT_STEP:
@@ -103,9 +103,9 @@ class AdditiveModel:
 
     def _newton_step(self, partition: Partition, least: float) -> np.ndarray:
         gradient, hessian = map(partition.sum, self.slopes)
-        shrinkage = np.full(gradient.shape[2], FRAGMENT_SHRINKAGE, np.float32)
-        # The closed form is too timid for fragments, so the held-out rows judge them instead.
-        if not partition.fragmented:
+        shrinkage = np.full(gradient.shape[2], SPARSE_SHRINKAGE, np.float32)
+        # The closed form is too conservative for sparse cells, so held-out rows judge them.
+        if not partition.sparse_cells:
             for outcome, sums in enumerate(zip(*map(_fold_mean, (gradient, hessian)), strict=True)):
                 gain, best = expected_gain(*sums)
                 shrinkage[outcome] = best if gain > least else np.inf
@@ -125,12 +125,12 @@ def expected_gain(gradient: np.ndarray, hessian: np.ndarray) -> tuple[float, flo
     return gains[best] - np.log(np.count_nonzero(hessian) or 1), SHRINKAGES[best]
 
 
-def _promise(gradient: np.ndarray, hessian: np.ndarray, partition: Partition) -> float:
+def _estimate(gradient: np.ndarray, hessian: np.ndarray, partition: Partition) -> float:
     free = hessian
     for parent in partition.parents:
-        share = hessian / (np.bincount(parent, hessian) + FRAGMENT_SHRINKAGE)[parent]
+        share = hessian / (np.bincount(parent, hessian) + SPARSE_SHRINKAGE)[parent]
         gradient = gradient - share * np.bincount(parent, gradient)[parent]
-        if partition.fragmented:
+        if partition.sparse_cells:
             # A cell that fills most of its parent has little noise left once that is fitted.
             free = free * (1 - share)
     return expected_gain(gradient, free)[0]

@@ -40,7 +40,7 @@ class Partition:
         return cls(dense.astype(np.min_scalar_type(len(cells))).take(values), len(cells))
 
     @property
-    def fragmented(self) -> bool:
+    def sparse_cells(self) -> bool:
         """Whether this is an intersection with very many cells."""
         return bool(self.parents) and self.size > MANY_CELLS
 
@@ -79,7 +79,7 @@ class Feature:
         counts = np.bincount(values)
         if book.ordered and len(book.values):
             known = counts[: len(book.values)]
-            return cls(*(_ladder(values, known, book.size, b) for b in (BINS_ALONE, BINS_CROSSED)))
+            return cls(*(_bin_all(values, known, book.size, b) for b in (BINS_ALONE, BINS_CROSSED)))
         pooled = [Partition.of(np.where(counts > 1, np.arange(len(counts)), -1), values)]
         return cls(pooled, pooled)
 
@@ -106,17 +106,17 @@ def _one_per_row(n: int) -> tuple[np.ndarray, np.ndarray]:
     return np.ones(n, np.float32), np.arange(n + 1, dtype=np.int32)
 
 
-def _ladder(
+def _bin_all(
     values: np.ndarray, counts: np.ndarray, n_values: int, resolutions: tuple[int, ...]
 ) -> list[Partition]:
     """Bin at each resolution that the rows can fill. Missing is a bin of its own."""
     # Plain quantiles would leave a column of mostly zeros with hardly a bin for the rest.
     widths = np.sqrt(counts)
     places = (np.cumsum(widths) - widths / 2) / widths.sum()
-    ladder: list[Partition] = []
+    binnings: list[Partition] = []
     for bins in resolutions:
-        if ladder and (ladder[-1].size == n_values or bins * ROWS_PER_BIN > len(values)):
+        if binnings and (binnings[-1].size == n_values or bins * ROWS_PER_BIN > len(values)):
             break
         cells = np.arange(len(counts)) if len(counts) <= bins else (places * bins).astype(np.intp)
-        ladder.append(Partition.of(np.append(cells, bins)[:n_values], values))
-    return ladder
+        binnings.append(Partition.of(np.append(cells, bins)[:n_values], values))
+    return binnings

@@ -8,8 +8,8 @@ from scipy.spatial import KDTree
 
 from hypper.arrays import ranks_in_runs
 from hypper.samplers.base import Training
-from hypper.samplers.screen import Screen
-from hypper.samplers.space import Space
+from hypper.samplers.neighbours.screen import Screen
+from hypper.samplers.neighbours.space import Space
 
 # A tile of this many targets by this many queries stays in the processor's cache.
 _TARGETS, _QUERIES = 1024, 512
@@ -29,7 +29,7 @@ class Found(NamedTuple):
 
 
 class Search:
-    """Nearest points in a `Space`. Equal distances are ordered by the space's lottery."""
+    """Nearest points in a `Space`. Equal distances are ordered by the space's `tie_break`."""
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -150,12 +150,12 @@ class Search:
         return asker[kept], points[kept], distances[kept]
 
     def _rank(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the pairs' exact distances, and a key that sorts by distance and then by lot."""
+        """Return the pairs' exact distances, and a key that sorts by distance, then tie-break."""
         distances = self.space.distances(a, b)
         # Floats that are not negative sort as their bits do.
         key = distances.view(np.uint32).astype(np.uint64)
         key <<= 32
-        key |= self.space.lottery(a, b)
+        key |= self.space.tie_break(a, b)
         return distances, key
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import helmert
 
-from hypper.samplers.space import MISMATCH, Space, jaccard
+from hypper.samplers.neighbours.space import MISMATCH, Space, jaccard
 
 # Up to this many levels a column is cheaper one-hot, inside the matrix product, than compared.
 _ONE_HOT_LEVELS = 12

@@ -59,9 +59,9 @@ class Space:
         # Single precision lets distances tie that differ only by rounding error.
         return total.astype(np.float32)
 
-    def lottery(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def tie_break(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """Return each pair's place among pairs at equal distance: fixed, and the same both ways."""
-        return self._tickets[a] ^ self._tickets[b]
+        return self._random_keys[a] ^ self._random_keys[b]
 
     def to_sparse(self) -> sparse.csr_matrix:
         """Return the points with one-hot categories, at one stored entry per category."""
@@ -70,7 +70,7 @@ class Space:
         return sparse.hstack([sparse.csr_matrix(self.numbers.T), *blocks], format="csr")
 
     @cached_property
-    def _tickets(self) -> np.ndarray:
+    def _random_keys(self) -> np.ndarray:
         # numpy keeps RandomState's stream the same in every release.
         return np.random.RandomState(0).permutation(len(self)).astype(np.uint32)
 

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from hypper.graph.encoding import Codebook
-from hypper.samplers.importance_pilot import Pilot
+from hypper.samplers.importance.pilot import Pilot
 
 # Cells are hashed into this many slots. Two that collide are just balanced as one.
 SLOTS = 1 << 17

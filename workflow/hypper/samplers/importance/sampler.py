@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from hypper.samplers.base import Draw, Sampler, Training, generator
-from hypper.samplers.importance_cells import Cells
-from hypper.samplers.importance_design import balanced_sample, inclusion_probabilities
-from hypper.samplers.importance_pilot import Pilot
+from hypper.samplers.importance.cells import Cells
+from hypper.samplers.importance.design import balanced_sample, inclusion_probabilities
+from hypper.samplers.importance.pilot import Pilot
 from hypper.samplers.strategy import target_counts
 
 # This share of the sample is spread evenly, which bounds the weights when the pilot is wrong.

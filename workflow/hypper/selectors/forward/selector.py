@@ -9,10 +9,10 @@ from sklearn.utils import check_random_state
 
 from hypper.arrays import deal_folds
 from hypper.graph.encoding import Classes
-from hypper.selectors.additive import AdditiveModel
 from hypper.selectors.base import Selector
-from hypper.selectors.partitions import Feature
-from hypper.selectors.search import Search
+from hypper.selectors.forward.additive import AdditiveModel
+from hypper.selectors.forward.partitions import Feature
+from hypper.selectors.forward.search import Search
 
 # Small tables get more folds, which cost them little and steady their gains.
 SMALL_TABLE = 3000
@@ -29,7 +29,7 @@ class ForwardSelector(Selector):
     ----------
     n_features_to_select : "auto", int or float, default="auto"
         A count, or a fraction of the features that is rounded up. "auto" keeps the features that
-        gain more than luck would, those that a small table cannot rule out, and at least one.
+        gain more than noise would, those that a small table cannot rule out, and at least one.
         The ranking does not depend on it.
     max_rows : int or None, default=500_000
         Longer tables are sampled down to this many rows, taking from the largest classes first.
