@@ -1,6 +1,8 @@
 # paper.yaml, but CatBoost tries only the settings that LightGBM found best on each fold.
 
-datasets: [german, banking, hr, phishing, breast_cancer, criteo]
+# `fars` stands in for Criteo, whose address is reported dead. If you hold the archive, put
+# `criteo` in its place; see docs/datasets.md.
+datasets: [german, banking, hr, phishing, breast_cancer, fars]
 samplers: [none, random_under, hypper, tomek, enn]
 selectors: [none, random, forest, logistic, hypper]
 classifiers: [lightgbm, catboost]

@@ -1,6 +1,8 @@
 # The whole protocol of Misiorek and Janowski (2023). `hypper plan config/paper.yaml` gives its cost.
 
-datasets: [german, banking, hr, phishing, breast_cancer, criteo]
+# `fars` stands in for Criteo, whose address is reported dead. If you hold the archive, put
+# `criteo` in its place; see docs/datasets.md.
+datasets: [german, banking, hr, phishing, breast_cancer, fars]
 samplers: [none, random_under, hypper, tomek, enn]
 selectors: [none, random, forest, logistic, hypper]
 classifiers: [lightgbm, catboost]

@@ -1,8 +1,10 @@
 """The catalogue, and downloads from a server of our own on loopback."""
 
 import gc
+import gzip
 import hashlib
 import runpy
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -25,6 +27,7 @@ CONTENT = b"x,y\n1,0\n2,1\n"
 POSITIVES = {
     **{"german": 300, "banking": 5289, "hr": 4777, "breast_cancer": 85, "amazon": 1897},
     **{"adult": 7841, "german_uci": 300, "car_good": 69, "car_vgood": 65, "fars": 8674},
+    "netflix": 334,
 }
 
 
@@ -96,6 +99,24 @@ def test_mirror_comes_first_and_is_checked(server, tmp_path):
     with pytest.raises(UserError, match="checksum"):
         fetch(server.dataset, tmp_path, tmp_path / "downloads")
     assert server.replies == ["unasked"]
+
+
+@pytest.mark.parametrize(("name", "old"), [("adult", "adult"), ("amazon", "amazon_access")])
+def test_a_mirror_with_only_the_gzipped_copy_is_told_how_to_unpack_it(tmp_path, name, old):
+    mirror = tmp_path / "my mirror"
+    mirror.mkdir()
+    (mirror / f"{old}.csv.gz").write_bytes(gzip.compress(CONTENT))
+    with pytest.raises(UserError, match="gunzip") as error:
+        CATALOGUE[name].locate(mirror, tmp_path)
+    subprocess.run(str(error.value).split("`")[1], shell=True, check=True)
+    assert CATALOGUE[name].locate(mirror, tmp_path).read_bytes() == CONTENT
+
+
+def test_the_docs_give_each_entry_with_its_credit_and_licence():
+    lines = (ROOT / "docs/datasets.md").read_text(encoding="utf-8").splitlines()
+    for name, entry in CATALOGUE.items():
+        [line] = [line for line in lines if line.startswith(f"| `{name}` |")]
+        assert line.endswith(f"| {entry.credit} | {entry.licence} |")
 
 
 def test_file_without_an_address_has_to_be_put_by_hand(tmp_path):

@@ -3,6 +3,7 @@
 import sys
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
+from shlex import quote
 from typing import Any, Literal, Self
 from urllib.parse import unquote, urlsplit
 
@@ -14,6 +15,8 @@ from hypper.tables.options import ReadOptions
 
 RETRIES = 2
 TIMEOUT_SECONDS = 60
+# Mirrors may hold these two under the names that they had before they could be downloaded.
+_GZIPPED = {"adult-train.csv": "adult.csv.gz", "amazon_access.csv": "amazon_access.csv.gz"}
 
 Folder = str | Path
 
@@ -62,9 +65,13 @@ class Dataset(ReadOptions):
             return Path(self.path).expanduser()
         if self.package:
             return _packaged(self.package)
-        if mirror and (mirrored := Path(mirror).expanduser() / self._file_name()).is_file():
-            return mirrored
-        return Path(downloads) / self._file_name()
+        folders = [Path(mirror).expanduser()] if mirror else []
+        places = [folder / self._file_name() for folder in (*folders, Path(downloads))]
+        if found := next(filter(Path.is_file, places), None):
+            return found
+        for place in places:
+            _refuse_gzipped(place)
+        return places[-1]
 
     def _file_name(self) -> str:
         return self.file or PurePosixPath(unquote(urlsplit(self.url or "").path)).name
@@ -96,6 +103,15 @@ def fetch(dataset: Dataset, mirror: Folder | None, downloads: Folder) -> Path:
         origin = f" Replace it with {dataset.url}, or remove it." if dataset.url else ""
         raise UserError(f"{path} has checksum {found}, not the expected {dataset.sha256}.{origin}")
     return path
+
+
+def _refuse_gzipped(path: Path) -> None:
+    if path.name in _GZIPPED and (old := path.with_name(_GZIPPED[path.name])).is_file():
+        raise UserError(
+            f"{old} is now read unpacked, as {path.name}. "
+            f"Run `gunzip -c {quote(str(old))} > {quote(str(path))}`, "
+            "or move it away to have the table downloaded."
+        )
 
 
 def _is_mirrored(path: Path, mirror: Folder | None) -> bool:
