@@ -9,19 +9,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hypper.cli.app import run_app
 from hypper.tables.options import ReadOptions
 from hypper.tables.reader import read_table
 
 
 @pytest.fixture
-def hypper(capsys):
-    def hypper(command, path, *flags, status=0):
-        with pytest.raises(SystemExit) as end:
-            run_app([command, str(path), "--target", "y", *map(str, flags)])
-        output = capsys.readouterr()
-        assert end.value.code == status, output.err
-        return output.err if status else output.out
+def hypper(command):
+    def hypper(name, path, *flags, status=0):
+        return command(name, path, "--target", "y", *flags, status=status)
 
     return hypper
 
@@ -83,7 +78,7 @@ def test_rank(hypper, orders):
 @pytest.mark.parametrize("method", ["random_under", "random_over", "hypper", "tomek"])
 def test_resample_writes_rows_as_given(hypper, orders, tmp_path, method):
     hypper("resample", orders, "--method", method, "--out", tmp_path / "out.csv")
-    header, *given = orders.read_text(encoding="utf-8").splitlines()
+    header, *given = orders.read_text(encoding="utf-8").replace("=", "'=").splitlines()
     names, *written = (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()
     rows = [line.rpartition(";")[0] for line in written]
     assert names == f"{header};weight_2"
@@ -106,7 +101,7 @@ def test_weights_stay_with_their_rows(hypper, orders, tmp_path):
 def test_synthetic_rows_are_spelt_like_the_file(hypper, orders, tmp_path):
     hypper("resample", orders, "--method", "smote", "--ratio", 0.5, "--out", tmp_path / "out.csv")
     new = (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()[121:]
-    form = r";(=1\+1|Café);(007|7|);\d+,\d\d kg;\d\d/\d\d/2024;(TRUE|FALSE);yes;1,0"
+    form = r";('=1\+1|Café);(007|7|);\d+,\d\d kg;\d\d/\d\d/2024;(TRUE|FALSE);yes;1,0"
     assert len(new) == 30
     assert all(re.fullmatch(form, line) for line in new), new
 

@@ -179,7 +179,7 @@ def test_parquet_keeps_its_types(tmp_path):
             "moment": pd.to_datetime(["2024-01-01 12:00", None, "2024-07-01 12:00"]).tz_localize(
                 "Europe/Paris"
             ),
-            "tags": [["a"], [], None],
+            "tags": [["a"], ["a", "b"], None],
             "nothing": None,
             "y": [True, False, False],
         },

@@ -14,7 +14,7 @@ FRAME = pd.DataFrame(
 def test_text_has_no_live_formulas(tmp_path, name):
     write_table(FRAME, tmp_path / name)
     back = pd.read_csv(tmp_path / name, sep="\t" if "tsv" in name else ",", keep_default_na=False)
-    assert back["'=name"].tolist() == ["'=1+1", "'@home", "-1", "", "'-2+3"]
+    assert back["'=name"].tolist() == ["'=1+1", "@home", "-1", "", "'-2+3"]
     assert back["n"][0] == "-1.5"
     assert [path.name for path in tmp_path.iterdir()] == [name]
 

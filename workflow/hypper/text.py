@@ -1,5 +1,6 @@
 """Users' text and counts, made fit for a message, a table or a label."""
 
+import math
 import re
 
 # These would steer a terminal or reorder the text around them, and SVG forbids some of them.
@@ -16,6 +17,13 @@ def label(text: object, width: int = 44) -> str:
     whole = printable(text)
     half = width // 2
     return whole if len(whole) <= width else f"{whole[:half]}…{whole[-half + 1 :]}"
+
+
+def percent(share: float) -> str:
+    """Word a share with enough decimals to tell it from none and from all: '12.5%', '0.0040%'."""
+    gap = min(share, 1 - share)
+    decimals = max(1, -math.floor(math.log10(100 * gap)) + 1) if gap > 0 else 1
+    return f"{share:.{decimals}%}"
 
 
 def counted(count: int, noun: str) -> str:

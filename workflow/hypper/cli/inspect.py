@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from hypper.cli.display import print_notes, print_table
 from hypper.cli.reading import reading_flags
-from hypper.text import counted, label, printable
+from hypper.text import counted, label, percent, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,7 +39,9 @@ def _layout(layout: "Layout") -> str:
         "text": f"{layout.encoding} text, separated by {layout.separator!r}",
         "workbook": f"a workbook, sheet {layout.sheet!r}",
         "parquet": "Parquet",
-    }[layout.format]
+        "feather": "Feather",
+        "stata": "Stata",
+    }.get(layout.format, layout.format.upper())
     return stored + (f", header on line {layout.header_line}" if layout.header_line else "")
 
 
@@ -49,7 +51,7 @@ def _print_classes(table: "Table") -> None:
         (
             label(name),
             f"{n:,}",
-            f"{n / counts.sum():.1%}",
+            percent(n / counts.sum()),
             "positive" * (name == table.positive),
         )
         for name, n in counts.items()

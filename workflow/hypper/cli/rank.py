@@ -7,7 +7,7 @@ import typer
 
 from hypper.cli.display import print_notes, print_table
 from hypper.cli.reading import reading_flags
-from hypper.text import label, printable
+from hypper.text import label, percent, printable
 
 if TYPE_CHECKING:
     from hypper.tables.options import ReadOptions
@@ -47,10 +47,10 @@ def _print_values(table: "Table", top: int) -> None:
     rare = table.positive or smallest_class(table.labels)
     ranked = rank_values(table.features, table.labels, rare)
     print(printable(f"Values, strongest first. Rate is the share of {rare!r},"), end=" ")
-    print(f"which is {(table.labels == rare).mean():.1%} overall;")
+    print(f"which is {percent((table.labels == rare).mean())} overall;")
     print("a positive rating points to that class, a negative one away from it.")
     rows = [
-        (r.feature, label(r.value), f"{r.rating:+.4f}", f"{r.rows:,}", f"{r.rate:.1%}")
+        (r.feature, label(r.value), f"{r.rating:+.4f}", f"{r.rows:,}", percent(r.rate))
         for r in ranked[:top].itertuples()
     ]
     print_table(["feature", "value", "rating", "rows", "rate"], rows, "<<>>>")

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-_FILE_HELP = "A CSV, TSV, compressed CSV, Parquet or xlsx file."
+_FILE_HELP = "A table: CSV, TSV, xlsx, Parquet, JSON, ARFF, Stata, SAS and others."
 _TARGET_HELP = "The column to predict."
 _DECIMALS = {"point": ".", "comma": ","}
 
@@ -36,13 +36,24 @@ _FLAGS: dict[str, tuple[Any, str, str | None, str]] = {
     ),
     "decimal": (str, "--decimal", "point|comma", "The decimal mark."),
     "day_first": (bool, "--day-first/--month-first", None, "How to read 01/02/2024."),
-    "separator": (str, "--separator", "CHARACTER", "The field separator, or tab or space."),
+    "separator": (
+        str,
+        "--separator",
+        "CHARACTER",
+        "The field separator, or tab, space or whitespace.",
+    ),
+    "quotes": (bool, "--quotes/--no-quotes", None, "Whether double quotes enclose cells."),
     "encoding": (str, "--encoding", "NAME", "The text encoding, such as cp1250."),
     "sheet": (str, "--sheet", "NAME", "The workbook's sheet."),
     "member": (str, "--member", "NAME", "The file to read inside an archive."),
     "skip": (int, "--skip", "LINES", "Lines to pass over at the top."),
     "header": (bool, "--header/--no-header", None, "Without one, names are column_1 and so on."),
 }
+# These say how a file is stored, so they apply to a new file as well as to a training file.
+_STORAGE_FLAGS = (
+    *("missing", "decimal", "day_first", "separator", "quotes", "encoding", "sheet", "member"),
+    *("skip", "header"),
+)
 
 
 def reading_flags(*, optional: bool = False) -> Callable[[Command], Command]:
@@ -55,50 +66,80 @@ def reading_flags(*, optional: bool = False) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def wrapper(file: Path | None, target: str | None, **given: Any) -> None:
-            flags = {name: value for name in _FLAGS if (value := given.pop(name)) not in (None, [])}
+            flags = _pop_flags(given, _FLAGS)
             command(file=file, options=_options(file, target, flags), **given)
 
-        parameters = _parameters(command, optional)
-        wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        return wrapper
+        target = typer.Option("--target", metavar="COLUMN", help=_TARGET_HELP)
+        first = [
+            _declare("file", Path, typer.Argument(metavar="FILE", help=_FILE_HELP), not optional),
+            _declare("target", str, target, not optional),
+        ]
+        return _signed(wrapper, [*first, *_parameters(command, ("file", "options"), _FLAGS)])
 
     return decorate
 
 
-def _parameters(command: Command, optional: bool) -> list[inspect.Parameter]:
-    def declare(name: str, kind: Any, about: Any, required: bool = False) -> inspect.Parameter:
-        return inspect.Parameter(
-            name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=inspect.Parameter.empty if required else None,
-            annotation=Annotated[kind if required else kind | None, about],
-        )
+def storage_flags(command: Command) -> Command:
+    """Give a command the flags that say how a new file is stored, as the dict `overrides`."""
 
+    @functools.wraps(command)
+    def wrapper(**given: Any) -> None:
+        flags = _pop_flags(given, _STORAGE_FLAGS)
+        # Any target will do, since only the other fields are checked and taken.
+        command(overrides=_validated("target", flags).model_dump(include=set(flags)), **given)
+
+    return _signed(wrapper, _parameters(command, ("overrides",), _STORAGE_FLAGS))
+
+
+def _pop_flags(given: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := given.pop(name)) not in (None, [])}
+
+
+def _signed(wrapper: Command, parameters: list[inspect.Parameter]) -> Command:
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper
+
+
+def _declare(name: str, kind: Any, about: Any, required: bool = False) -> inspect.Parameter:
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if required else None,
+        annotation=Annotated[kind if required else kind | None, about],
+    )
+
+
+def _parameters(
+    command: Command, supplied: Container[str], flags: Container[str]
+) -> list[inspect.Parameter]:
+    """List a command's own parameters, but for those that the wrapper supplies, then the flags."""
     own = inspect.signature(command).parameters.values()
-    target = typer.Option("--target", metavar="COLUMN", help=_TARGET_HELP)
     return [
-        declare("file", Path, typer.Argument(metavar="FILE", help=_FILE_HELP), not optional),
-        declare("target", str, target, not optional),
-        *(p.replace(kind=p.KEYWORD_ONLY) for p in own if p.name not in ("file", "options")),
+        *(p.replace(kind=p.KEYWORD_ONLY) for p in own if p.name not in supplied),
         *(
-            declare(name, kind, typer.Option(flag, metavar=metavar, help=text, show_default=False))
+            _declare(name, kind, typer.Option(flag, metavar=metavar, help=text, show_default=False))
             for name, (kind, flag, metavar, text) in _FLAGS.items()
+            if name in flags
         ),
     ]
 
 
 def _options(file: Path | None, target: str | None, flags: dict[str, Any]) -> "ReadOptions | None":
-    from pydantic import ValidationError
-
-    from hypper.tables.options import ReadOptions
-
     if file is None:
         if target is not None or flags:
             raise UserError("--target and the other reading flags need a FILE to read.")
         return None
     if not target:
         raise UserError("name the column to predict with --target.")
+    return _validated(target, flags)
+
+
+def _validated(target: str, flags: dict[str, Any]) -> "ReadOptions":
+    from pydantic import ValidationError
+
+    from hypper.tables.options import ReadOptions
+
     if "types" in flags:
         flags["types"] = dict(map(_name_and_type, flags["types"]))
     if "decimal" in flags:

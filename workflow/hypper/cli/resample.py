@@ -7,6 +7,7 @@ import typer
 
 from hypper.cli.display import print_notes, print_table
 from hypper.cli.reading import reading_flags
+from hypper.cli.writing import Out, Overwrite
 from hypper.errors import UserError
 from hypper.text import label, printable
 
@@ -25,18 +26,17 @@ def resample(
     file: Path,
     options: "ReadOptions",
     method: Annotated[str, typer.Option(metavar="NAME", help=_METHOD_HELP)],
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="A .csv, .tsv, .parquet or .xlsx file.")
-    ],
+    out: Out,
     ratio: Annotated[float | None, typer.Option(min=0, max=1, help=_RATIO_HELP)] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write the rows that a sampler keeps or makes, with their weights."""
     from hypper.samplers.base import Training
     from hypper.tables.reader import read_with_cells
-    from hypper.tables.writing.writer import check_destination
+    from hypper.tables.writing.destination import check_destination, record_own
 
-    check_destination(out, file)
+    check_destination(out, file, overwrite)
     sampler = _sampler(method, ratio, seed)
     table, grid = read_with_cells(file, options)
     print_notes(table.notes)
@@ -46,6 +46,7 @@ def resample(
     except ValueError as error:
         raise UserError(f"{method} cannot resample {file}: {error}") from error
     weight = _write(draw, training, table, grid, out)
+    record_own(out)
     _print_counts(draw, training, str(table.labels.name))
     use = "all 1" if draw.weights is None else "pass them to the model as sample weights"
     print(printable(f"Wrote {out}. The weights are in {weight!r}: {use}."))
@@ -66,17 +67,21 @@ def _sampler(method: str, ratio: float | None, seed: int) -> "Sampler":
 
 def _write(draw: "Draw", training: "Training", table: "Table", grid: "Grid", out: Path) -> str:
     import numpy as np
+    import pandas as pd
 
-    from hypper.tables.writing.excerpt import add_rows, write_sample
+    from hypper.tables.writing.excerpt import write_sample
+    from hypper.tables.writing.synthetic import add_rows
 
     order = np.argsort(draw.rows, kind="stable")
     sample, weights = grid.take(draw.rows[order]), np.ones(len(draw.class_codes(training)))
+    features = table.features.take(draw.rows[order])
     if draw.weights is not None:
         weights[: len(order)] = draw.weights[order]
     if draw.synthetic is not None and len(draw.synthetic):
         labels = training.classes.labels[draw.synthetic_classes].tolist()
-        sample = add_rows(sample, draw.synthetic, labels, table, grid)
-    return write_sample(sample, weights, table, out)
+        sample, new = add_rows(sample, draw.synthetic, labels, table, grid)
+        features = pd.concat([features, new])
+    return write_sample(sample, features, weights, table.schema, out)
 
 
 def _print_counts(draw: "Draw", training: "Training", target: str) -> None:

@@ -3,12 +3,14 @@
 Every decision about a column looks at the distinct values only, which keeps reading fast.
 """
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,6 +19,26 @@ from hypper.tables.spelling import as_mask, tidy
 TEXT = pa.large_string()
 
 _SLICE = 1 << 21
+
+
+def cell_text(cell: Any) -> str:
+    """Spell a cell that a file stores with a type of its own."""
+    if isinstance(cell, float):
+        # Workbooks store every number as a float.
+        return (
+            ""
+            if cell != cell
+            else f"{cell:.0f}"
+            if cell.is_integer() and abs(cell) < 1e21
+            else repr(cell)
+        )
+    if isinstance(cell, list):
+        return ", ".join(filter(None, map(cell_text, cell)))
+    if isinstance(cell, dict):
+        return json.dumps(cell, ensure_ascii=False, default=str)
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    return "" if cell is None else str(cell)
 
 
 def narrow(codes: np.ndarray, size: int) -> np.ndarray:
@@ -34,10 +56,15 @@ def count_codes(codes: np.ndarray, size: int) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Column:
-    """The cells `values[codes]`, exactly as the file has them. An empty cell is ''."""
+    """The cells `values[codes]`, exactly as the file has them. An empty cell is ''.
+
+    `stored` marks the values that the file holds as something other than text. The number 1.234
+    and the text 1.234 of one workbook column are two values, since only the text is ambiguous.
+    """
 
     values: pa.Array
     codes: np.ndarray
+    stored: np.ndarray | None = None
 
     @classmethod
     def of(cls, cells: pa.Array | Sequence[str]) -> Self:
@@ -47,8 +74,16 @@ class Column:
         return cls(encoded.dictionary, narrow(encoded.indices.to_numpy(), len(encoded.dictionary)))
 
     @classmethod
+    def of_objects(cls, cells: Sequence[Any]) -> "Column":
+        """Encode cells that each have their own type."""
+        stored = np.array([not isinstance(cell, str) for cell in cells], dtype=bool)
+        text = cls.of([cell if isinstance(cell, str) else cell_text(cell) for cell in cells])
+        codes, pairs = pd.factorize(2 * text.codes.astype(np.int64) + stored)
+        return cls(text.values.take(pairs // 2), narrow(codes, len(pairs)), pairs % 2 == 1)
+
+    @classmethod
     def join(cls, parts: Sequence["Column"]) -> "Column":
-        """Put columns end to end."""
+        """Put columns of text end to end."""
         parts = [part for part in parts if len(part.codes)]
         if len(parts) <= 1:
             return parts[0] if parts else cls.of([])
@@ -70,6 +105,11 @@ class Column:
         """The number of rows that hold each distinct value."""
         return count_codes(self.codes, len(self.values))
 
+    @property
+    def typed(self) -> np.ndarray:
+        """Mark the distinct values that were not stored as text."""
+        return np.zeros(len(self.values), dtype=bool) if self.stored is None else self.stored
+
     def filled(self, missing: Sequence[str] = ()) -> np.ndarray:
         """Mark the distinct values that are neither blank nor among `missing`."""
         return ~as_mask(pc.is_in(self.tidy, pa.array(["", *missing], TEXT)))
@@ -78,15 +118,11 @@ class Column:
         """Return one row's text without stray spaces."""
         return self.tidy[int(self.codes[row])].as_py()
 
-    def first_row(self, marked: np.ndarray) -> int:
-        """Find the first row that holds one of the marked distinct values."""
-        return int(marked[self.codes].argmax())
-
     def take(self, rows: np.ndarray) -> "Column":
         """Select rows by position or mask, and forget the values that none of them holds."""
         codes = self.codes[rows]
         used = count_codes(codes, len(self.values)) > 0
         if used.all():
-            return Column(self.values, codes)
+            return Column(self.values, codes, self.stored)
         recode = narrow(np.cumsum(used) - 1, len(used))
-        return Column(self.values.filter(used), recode[codes])
+        return Column(self.values.filter(used), recode[codes], self.typed[used])

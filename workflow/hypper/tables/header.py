@@ -1,5 +1,6 @@
 """Finding the row that names the columns, and the columns that the user names."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +14,17 @@ HEAD_ROWS = 100
 
 Row = Sequence[str]
 
+_NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*")
+_NO_HEADER = " If the file has no header, give --no-header: its columns are column_1 and so on."
+
 
 @dataclass(frozen=True)
 class Header:
     """The column names as typed, and how many rows come before the data."""
 
     typed: list[str]
-    rows_above: int
+    rows_above: int = 0
+    advice: str = ""  # added to the complaint about an unknown column
 
     @property
     def names(self) -> list[str]:
@@ -56,7 +61,22 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str], options: ReadOptions
     recurs = len({tuple(rows[i]) for i in candidates if i >= position}) > 1
     if recurs and max(filled[:position], default=0) >= filled[position]:
         position = _first_full(range(position), filled)
-    return Header(_fit_width(list(rows[position]), rows[position + 1 :]), position + 1)
+    row, below = list(rows[position]), rows[position + 1 :]
+    advice = _NO_HEADER if not max(named) and _is_like_data(row, below) else ""
+    return Header(_fit_width(row, below), position + 1, advice)
+
+
+def _is_like_data(row: Row, below: Sequence[Row]) -> bool:
+    """Tell whether a row holds a number, or a value that its column holds again."""
+    cells = {(i, cell) for other in below for i, cell in enumerate(other) if cell}
+    return any(_NUMBER.fullmatch(cell) or (i, cell) in cells for i, cell in enumerate(row))
+
+
+def lacks_row_names(header: Header, data: Sequence[Row]) -> bool:
+    """Tell whether each row starts with a name of its own that has no header cell, as R writes."""
+    data = [row for row in data if row]
+    wider = {len(row) for row in data} == {len(header.typed) + 1}
+    return wider and len({row[0] for row in data}) == len(data)
 
 
 def _first_full(candidates: Sequence[int], filled: Sequence[int]) -> int:
@@ -95,12 +115,12 @@ def match_column(name: str, names: Sequence[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def resolve_columns(options: ReadOptions, names: Sequence[str]) -> ReadOptions:
+def resolve_columns(options: ReadOptions, names: Sequence[str], advice: str = "") -> ReadOptions:
     """Respell every column in the options as the file does, and refuse unknown ones."""
 
     def resolve(name: str) -> str:
         if (found := match_column(name, names)) is None:
-            raise UserError(unknown("column", name, names))
+            raise UserError(unknown("column", name, names) + advice)
         return found
 
     resolved = options.model_copy(

@@ -8,6 +8,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 Kind = Literal["category", "number", "date", "boolean"]
 KINDS = get_args(Kind)
 
+# The separator of aligned columns: any run of spaces and tabs.
+WHITESPACE = "whitespace"
+
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -63,10 +66,17 @@ class ReadOptions(BaseModel):
     )
     encoding: str | None = Field(None, description="The text encoding; by default detected.")
     separator: str | None = Field(
-        None, description="The field separator: one character, `tab` or `space`. Detected if unset."
+        None,
+        description="The field separator: one character, `tab`, `space`, or `whitespace` for "
+        "aligned columns. Detected if unset.",
+    )
+    quotes: bool | None = Field(
+        None,
+        description="Whether double quotes enclose cells. By default they do, unless they would "
+        "join lines that look like rows, which is an error.",
     )
     sheet: Text | None = Field(
-        None, description="The workbook's sheet; by default the first that names the target."
+        None, description="The workbook's sheet; by default the first that holds the target."
     )
     member: str | None = Field(
         None, description="The file to read inside a zip or tar archive that holds several."
@@ -91,11 +101,13 @@ class ReadOptions(BaseModel):
     @field_validator("separator")
     @classmethod
     def _one_character(cls, separator: str | None) -> str | None:
-        if separator is None:
-            return None
+        if separator is None or separator == WHITESPACE:
+            return separator
         separator = _SEPARATOR_NAMES.get(separator, separator)
         if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
-            raise ValueError("give one ASCII character other than a quote, or 'tab' or 'space'")
+            raise ValueError(
+                "give one ASCII character other than a quote, tab, space or whitespace"
+            )
         return separator
 
     @field_validator("encoding")

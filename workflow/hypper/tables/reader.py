@@ -3,21 +3,31 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from hypper.errors import UserError
 from hypper.tables.formats.cells import read_grid
+from hypper.tables.formats.columnar import from_frame
 from hypper.tables.grid import Grid, Request
 from hypper.tables.header import match_column, resolve_columns
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import ColumnSchema, Note, Schema, listed
+from hypper.tables.spelling import garbled, matches
+from hypper.tables.typing.apply import Applier
 from hypper.tables.typing.convert import Converter
 from hypper.tables.typing.labels import choose_positive, read_labels
 from hypper.tables.typing.screening import screen
 from hypper.text import counted
+
+_FEWEST_ROWS_TO_TELL = 10
+_MOST_DESCRIPTIONS = 3
+_NUMERIC = r"^\PL*\d\PL*$"
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,7 @@ class Table:
 
 
 def read_table(path: str | Path, options: ReadOptions) -> Table:
-    """Read a CSV, TSV, compressed, Parquet or workbook file into a labelled table.
+    """Read a file of any supported format into a labelled table.
 
     Raises
     ------
@@ -72,9 +82,16 @@ def check_columns(path: str | Path, options: ReadOptions) -> None:
 
 
 def read_features(
-    path: str | Path, schema: Schema, notes: list[Note] | None = None
+    path: str | Path,
+    schema: Schema,
+    notes: list[Note] | None = None,
+    *,
+    allow_empty: bool = False,
+    **overrides: Any,
 ) -> pd.DataFrame:
     """Read a new file's features with the types and spellings of the training file.
+
+    A row's values depend on that row, the schema and the overrides alone.
 
     Parameters
     ----------
@@ -84,41 +101,81 @@ def read_features(
         The training table's.
     notes : list, optional
         Receives warnings about unseen values and unreadable cells.
+    allow_empty : bool, default False
+        Go on when a column that was filled in training has no value in any row.
+    **overrides
+        Fields of `ReadOptions` that say how this file is stored, such as `decimal` or `sheet`.
 
     Returns
     -------
     DataFrame
         One row for each data row, in order. Unseen categories follow the known ones.
+
+    Raises
+    ------
+    UserError
+        If a column is missing, or a cell is ambiguous or unlike the training file's.
     """
-    return read_features_with_cells(path, schema, notes)[0]
+    return read_features_with_cells(path, schema, notes, allow_empty=allow_empty, **overrides)[0]
 
 
 def read_features_with_cells(
-    path: str | Path, schema: Schema, notes: list[Note] | None = None
+    path: str | Path,
+    schema: Schema,
+    notes: list[Note] | None = None,
+    *,
+    allow_empty: bool = False,
+    **overrides: Any,
 ) -> tuple[pd.DataFrame, Grid]:
     """Read a new file's features together with the text of its rows, in all of its columns."""
-    options = _options_for_new_file(schema)
+    request = replace(_request_like(schema, overrides), every_column=True)
     with _naming(path):
-        request = Request(options, schema.names, like=schema.layout, every_column=True)
         grid = read_grid(Path(path), request)
-        found = {name: match_column(name, list(grid.columns)) for name in schema.names}
-        if absent := [name for name, column in found.items() if column is None]:
-            raise UserError(
-                f"the model needs the missing column{'s' * (len(absent) > 1)} {listed(absent, 20)}."
-                f" The file has {listed(grid.columns, 20)}."
-            )
         _require_rows(grid)
-        converter = Converter(grid, options, grid.notes, schema.layout)
-        values = {c.name: converter.apply(str(found[c.name]), c) for c in schema.columns}
+        features = _apply(grid, request, schema, allow_empty, notes)
+    if grid.layout.guessed and not schema.layout.guessed and _confirms_encoding(grid, schema):
+        grid.layout.guessed = False
+    return features, grid
+
+
+def read_frame(
+    frame: pd.DataFrame, schema: Schema, notes: list[Note] | None = None
+) -> pd.DataFrame:
+    """Read a frame's features as `read_features` would read the Parquet file of it.
+
+    A column with no value is reported in `notes`, and does not stop the reading.
+    """
+    request = _request_like(schema, {})
+    return _apply(from_frame(frame, request), request, schema, True, notes)
+
+
+def _request_like(schema: Schema, overrides: dict[str, Any]) -> Request:
+    """Keep the options that describe the data, and forget those of the training file alone."""
+    kept = schema.options.model_dump(include={"target", "merge_spellings", "header", "columns"})
+    if overrides.get("header") is not None:
+        kept["columns"] = [] if overrides["header"] else schema.file_columns or kept["columns"]
+    missing = [*schema.options.missing, *overrides.get("missing", [])]
+    options = ReadOptions(**kept | overrides | {"missing": missing})
+    return Request(options, schema.names, like=schema.layout)
+
+
+def _apply(
+    grid: Grid, request: Request, schema: Schema, allow_empty: bool, notes: list[Note] | None
+) -> pd.DataFrame:
+    applier = Applier(grid, request.options, schema.layout, allow_empty, [*grid.notes])
+    names = list(grid.columns)
+    values = {c.name: applier.apply(str(match_column(c.name, names)), c) for c in schema.columns}
     if notes is not None:
-        notes += converter.notes
-    return pd.DataFrame(values, index=pd.RangeIndex(len(grid.lines)), copy=False), grid
+        notes += applier.notes
+    return pd.DataFrame(values, index=pd.RangeIndex(len(grid.lines)), copy=False)
 
 
-def _options_for_new_file(schema: Schema) -> ReadOptions:
-    """Keep what describes the data, and forget what described the training file alone."""
-    kept = {"target", "missing", "merge_spellings", "header", "columns"}
-    return ReadOptions(**schema.options.model_dump(include=kept))
+def _confirms_encoding(grid: Grid, schema: Schema) -> bool:
+    """Tell whether a guess spelt some accented value as the training file did, and garbled none."""
+    known = {level for column in schema.columns for level in column.levels if not level.isascii()}
+    texts = [c.tidy.filter(matches(c.tidy, r"[^\x00-\x7f]")) for c in grid.columns.values()]
+    spelt_alike = any(known.intersection(text.to_pylist()) for text in texts)
+    return spelt_alike and not any(garbled(text).any() for text in texts)
 
 
 @contextmanager
@@ -140,7 +197,8 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
         options = resolve_columns(request.options, list(grid.typed_names))
         _require_rows(grid)
         notes = [*grid.notes]
-        labels = read_labels(grid.columns[options.target], options, notes)
+        grid = _without_descriptions(grid, options.target, notes)
+        labels = read_labels(grid.columns[options.target], options, grid.layout.guessed, notes)
         usable = _usable_rows(grid, labels, options, notes)
         labels, positive = choose_positive(labels[usable], options, notes)
         grid = grid.take(usable)
@@ -155,10 +213,43 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
     if not options.header:
         # Without the names, a new file that lacks the target would have its columns shifted.
         options.columns = list(grid.typed_names)
-    schema = Schema(options=options, layout=grid.layout, columns=columns)
+    schema = Schema(
+        options=options, layout=grid.layout, columns=columns, file_columns=list(grid.typed_names)
+    )
     notes.sort(key=lambda note: note.level != "warning")
     target = pd.Series(labels, name=options.target)
     return Table(features, target, positive, groups, times, schema, notes), grid
+
+
+def _without_descriptions(grid: Grid, target: str, notes: list[Note]) -> Grid:
+    """Set aside rows under the header that describe the columns, as survey exports have.
+
+    Such a row holds no number and no value that its column holds again, even in the target and
+    in another column of numbers or of few values.
+    """
+    rows = len(grid.lines)
+    if grid.layout.header_line is None or rows < _FEWEST_ROWS_TO_TELL:
+        return grid
+
+    def describes(row: int) -> bool:
+        filled = {name: column for name, column in grid.columns.items() if column.cell(row)}
+        if target not in filled or 2 * len(filled[target].values) > rows:
+            return False
+        if any(column.counts[column.codes[row]] > 1 for column in filled.values()):
+            return False
+        if matches(pa.array([column.cell(row) for column in filled.values()]), _NUMERIC).any():
+            return False
+        others = [column for name, column in filled.items() if name != target]
+        return any(
+            2 * len(c.values) <= rows or matches(c.tidy, _NUMERIC).mean() > 0.8 for c in others
+        )
+
+    count = len(list(takewhile(describes, range(_MOST_DESCRIPTIONS))))
+    for row in range(count):
+        label = listed([grid.columns[target].cell(row)])
+        text = f"Line {grid.lines[row]} describes the columns ({label}), and is set aside."
+        notes.append(Note(level="warning", text=text))
+    return grid.take(np.arange(rows) >= count)
 
 
 def _usable_rows(
@@ -220,7 +311,7 @@ def _features(converter: Converter, classes: np.ndarray) -> tuple[pd.DataFrame, 
             # A closing separator on each line makes a column that nobody meant.
             if converter.grid.typed_names[name].strip():
                 notes.append(Note(level="warning", column=name, text="Set aside: it is empty."))
-        elif screened and (reason := screen(values, classes)):
+        elif screened and (reason := screen(name, values, classes)):
             text = f"Left out: {reason}. --keep puts it back."
             notes[earlier:] = [Note(level="warning", column=name, text=text)]
             left_out.append(f"{name!r} is left out, as {reason}; --keep puts it back.")

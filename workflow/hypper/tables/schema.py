@@ -17,7 +17,10 @@ class Note(BaseModel):
 
 
 class ColumnSchema(BaseModel):
-    """How one column's text becomes values."""
+    """How one column's text becomes values.
+
+    Saved models hold these, so a new field needs a default that suits the older ones.
+    """
 
     name: str
     kind: Kind
@@ -27,16 +30,25 @@ class ColumnSchema(BaseModel):
     unit: str = ""
     day_first: bool | None = None
     unreadable: float = 0.0  # the share of filled cells that were not of the column's kind
+    empty: float | None = None  # the share of rows with no value
+    last_year: int = 2068  # the latest year that two digits stand for
+    duration: bool = False  # whether the numbers were stored as durations, and are seconds
+    # These three tell whether a later 1,234 can be trusted to mean what `decimal` makes of it.
+    three_decimals: bool | None = None
+    thousands: bool | None = None  # whether a number reached 1000
+    grouped: bool = False  # whether a number had a point or comma between its thousands
 
 
 class Layout(BaseModel):
     """How a file stores its cells."""
 
-    format: Literal["text", "workbook", "parquet"]
+    format: str  # text, workbook, parquet, json and so on
     encoding: str | None = None
+    guessed: bool = False  # whether `encoding` is a code page that nothing confirms
     separator: str | None = None
     sheet: str | None = None
     header_line: int | None = None
+    row_names: bool = False  # whether the rows start with a field that the header lacks
 
 
 class Schema(BaseModel):
@@ -45,6 +57,7 @@ class Schema(BaseModel):
     options: ReadOptions
     layout: Layout
     columns: list[ColumnSchema]
+    file_columns: list[str] = []  # for a new file without a header
 
     @property
     def names(self) -> list[str]:

@@ -1,16 +1,27 @@
 """When two pieces of text are the same name or value."""
 
+import re
 import unicodedata
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+_ERROR = r"#(n/a|nv|div/0!|value!|wert!|ref!|bezug!|name\?|num!|null!|spill!|calc!|#+)"
+SPREADSHEET_ERROR = rf"^{_ERROR}$"
 # What people and programs write for a missing number, date or boolean. In a column of
 # categories these are ordinary values: NA is Namibia, and None is a level of cover.
 PLACEHOLDER = (
     r"^(n/?a|n\.a\.?|<na>|nan|nat|null|nil|none|missing|unknown|\\n|[-–—?.]+|[-+]?(inf|infinity|∞)"
-    r"|#(n/a|nv|div/0!|value!|ref!|name\?|num!|null!|#+))$"
+    rf"|{_ERROR})$"
+)
+_OPERAND = r"[-\s(]*(?:[\d.]+|\$?[A-Z]{1,3}\$?\d+)[\s)]*"
+# What a spreadsheet would run. After a sign or an @ that takes a function, a link to another
+# sheet or program, or a sum, so -5%, +44 20 7946 and @name are left alone.
+FORMULA = (
+    r"\s*(?:[=＝]\s*\S|[-+@](?:"
+    r"(?:.*[-+*/&^=(,;<>])?\s*[A-Za-z_][\w.]*\s*\(|.*\S![\w$']|.*\|.*!"
+    rf"|{_OPERAND}(?:[-/]{_OPERAND})*[+*^&]))"
 )
 TRUE_WORDS = ("true", "yes", "y", "t", "1")
 FALSE_WORDS = ("false", "no", "n", "f", "0")
@@ -41,6 +52,9 @@ def tidy(text: pa.Array) -> pa.Array:
     if pc.any(pc.starts_with(text, '"')).as_py():
         # CSV parsers leave the quotes on a field that has a space in front of it.
         text = pc.replace_substring_regex(text, r'^"([^"]*)"$', r"\1")
+    if pc.any(pc.starts_with(text, "'")).as_py():
+        # The writer puts this apostrophe in front of a formula.
+        text = pc.replace_substring_regex(text, f"(?s)^'({FORMULA})", r"\1")
     return normalise(text, "NFC")
 
 
@@ -55,10 +69,21 @@ def fold(text: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(keys, r"^(-?\d+)[.,]0{1,2}$|(\pL\pL)\.$", r"\1\2")
 
 
+def garbled(text: pa.Array) -> np.ndarray:
+    """Mark the texts that are unlike Western words, as another script read as Windows-1252 is."""
+    plain = as_mask(pc.string_is_ascii(text))
+    return ~plain & (matches(text, r"[^\x00-\x7f]{2}") | ~matches(text, "[a-z]{2}"))
+
+
 def tidy_name(name: str) -> str:
     """Trim a column name and put it on one line."""
     name = name.strip(_PADDING)
     return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def words(name: str) -> str:
+    """Spell a column name as lower-case words, so that dueDate and DUE_DATE are both due date."""
+    return " ".join(re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 def fold_name(name: str) -> str:

@@ -16,8 +16,11 @@ import pyarrow.compute as pc
 
 from hypper.errors import UserError
 from hypper.tables.column import Column
-from hypper.tables.formats.binary import read_parquet, read_workbook
+from hypper.tables.formats.columnar import STATISTICAL, read_feather, read_parquet, read_statistical
 from hypper.tables.formats.delimited import read_delimited
+from hypper.tables.formats.records import read_json
+from hypper.tables.formats.streams import inner_ending
+from hypper.tables.formats.workbook import read_workbook
 from hypper.tables.grid import Grid, Request
 from hypper.tables.limits import check_limit
 from hypper.tables.schema import Note
@@ -25,11 +28,14 @@ from hypper.tables.spelling import as_mask, tidy_name
 from hypper.text import counted
 
 PARQUET_ENDINGS = (".parquet", ".pq")
-WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
 
-_READERS = dict.fromkeys(PARQUET_ENDINGS, read_parquet) | dict.fromkeys(
-    WORKBOOK_ENDINGS, read_workbook
-)
+_JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
+_READERS = {
+    **dict.fromkeys(PARQUET_ENDINGS, read_parquet),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), read_workbook),
+    **dict.fromkeys((".feather", ".arrow"), read_feather),
+    **dict.fromkeys(STATISTICAL, read_statistical),
+}
 _DAMAGE = (
     *(EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
     *(zlib.error, pa.ArrowInvalid, NotImplementedError),
@@ -41,8 +47,9 @@ def read_grid(path: Path, request: Request) -> Grid:
     """Read a file's data rows as text, choosing the format by the file's ending."""
     if not path.is_file():
         raise UserError("this is not a file." if path.exists() else "there is no such file.")
+    read_text = read_json if inner_ending(path) in _JSON_ENDINGS else read_delimited
     try:
-        grid = _READERS.get(path.suffix.lower(), read_delimited)(path, request)
+        grid = _READERS.get(path.suffix.lower(), read_text)(path, request)
     except csv.Error as error:
         if "field limit" in str(error):
             check_limit("characters in a cell", csv.field_size_limit())
@@ -55,9 +62,19 @@ def read_grid(path: Path, request: Request) -> Grid:
         grid = _add_labels(grid, path.with_name(request.options.labels_file), request)
     if (head := request.options.head) and len(grid.lines) > head:
         grid = grid.take(np.arange(head))
-    if grid.layout.format == "parquet" or not len(grid.lines):
+    if grid.layout.format not in ("text", "workbook") or not len(grid.lines):
         return grid
-    return _without_totals(_without_repeated_headers(_without_blanks(grid)))
+    grid = _without_repeated_headers(grid)
+    if request.like is None:
+        grid = _without_blanks(grid)
+    if not _ends_in_totals(grid):
+        return grid
+    # Dropping a new file's last row would make its score depend on its place.
+    fate = (
+        "is a row of totals, and is ignored" if request.like is None else "may be a row of totals"
+    )
+    grid.notes.append(Note(level="warning", text=f"Line {grid.lines[-1]} {fate}."))
+    return grid if request.like else grid.take(np.arange(len(grid.lines) - 1))
 
 
 def _add_labels(grid: Grid, path: Path, request: Request) -> Grid:
@@ -84,16 +101,12 @@ def _rows_holding(grid: Grid, texts: dict[str, str]) -> np.ndarray:
 
 
 def _without_blanks(grid: Grid) -> Grid:
-    blank = _rows_holding(grid, dict.fromkeys(grid.columns, ""))
-    if len(grid.typed_names) == 1 and not blank.all():
-        # With one column, a blank line between values is a row whose value is missing.
-        blank[: np.flatnonzero(~blank)[-1]] = False
-    return grid.take(~blank)
+    return grid.take(~_rows_holding(grid, dict.fromkeys(grid.columns, "")))
 
 
 def _without_repeated_headers(grid: Grid) -> Grid:
     """Drop the header rows that are left inside files joined end to end."""
-    if grid.layout.header_line is None or len(grid.columns) < 2:
+    if grid.layout.header_line is None or len(grid.typed_names) < 2:
         return grid
     repeated = _rows_holding(grid, {k: tidy_name(typed) for k, typed in grid.typed_names.items()})
     if repeated.any():
@@ -102,16 +115,12 @@ def _without_repeated_headers(grid: Grid) -> Grid:
     return grid.take(~repeated)
 
 
-def _without_totals(grid: Grid) -> Grid:
-    """Drop a last row that holds a word like Total, found nowhere else, and then only numbers."""
+def _ends_in_totals(grid: Grid) -> bool:
+    """Look for a last row that holds a word like Total, found nowhere else, then only numbers."""
     if len(grid.lines) < 2:
-        return grid
+        return False
     filled = [column for column in grid.columns.values() if column.cell(-1)]
     if not filled or not _TOTAL.fullmatch(filled[0].cell(-1)):
-        return grid
+        return False
     words = any(re.search(r"[^\W\deE]", column.cell(-1)) for column in filled[1:])
-    if words or filled[0].counts[filled[0].codes[-1]] > 1:
-        return grid
-    text = f"Line {grid.lines[-1]} is a row of totals, and is ignored."
-    grid.notes.append(Note(level="warning", text=text))
-    return grid.take(np.arange(len(grid.lines) - 1))
+    return not words and filled[0].counts[filled[0].codes[-1]] == 1

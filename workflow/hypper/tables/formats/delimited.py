@@ -1,10 +1,11 @@
 """Reading CSV and its relatives, a block at a time."""
 
-import codecs
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
-from itertools import filterfalse, islice
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -14,108 +15,146 @@ import pyarrow.csv
 
 from hypper.errors import UserError
 from hypper.tables.column import Column
+from hypper.tables.formats.encoding import KEEP_BYTES, choose_encoding, is_code_page
+from hypper.tables.formats.records import is_arff, read_arff
 from hypper.tables.formats.streams import open_bytes
 from hypper.tables.grid import Grid, Request
-from hypper.tables.header import HEAD_ROWS, find_header
+from hypper.tables.header import HEAD_ROWS, Header, count_named, find_header, lacks_row_names
 from hypper.tables.limits import LIMITS, check_limit
+from hypper.tables.options import WHITESPACE
 from hypper.tables.schema import Layout, Note, listed
 from hypper.tables.spelling import tidy_name
 from hypper.text import counted
 
 BLOCK = 1 << 24
 SEPARATORS = ",;\t|"
-# Offered more code pages than one, the detector reads café as cafй and € as a Hebrew letter.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
 
 _JOIN_EVERY = 32
-_SAMPLE_BYTES = 1 << 16
 _SAMPLE_CHARACTERS = 20_000
+_ALIGNED_FIELD = re.compile(r'"(?:[^"]|"")*"|[^ \t\n]+')
 
 
 def read_delimited(path: Path, request: Request) -> Grid:
     """Read a text table, which may be compressed or inside an archive."""
-    encoding = request.options.encoding or _detect_encoding(path, request)
+    encoding, guessed = choose_encoding(path, request)
+    layout = Layout(format="text", encoding=encoding, guessed=guessed)
     try:
         with (
             open_bytes(path, request.options.member) as stream,
-            io.TextIOWrapper(stream, encoding) as text,
+            io.TextIOWrapper(stream, encoding, KEEP_BYTES if guessed else "strict") as text,
         ):
-            return _read_text(text, encoding, request)
+            grid = _read_text(text, layout, request)
     except UnicodeError as error:
         raise UserError(
             f"the file is not {encoding} text throughout ({error}). "
             "Name its encoding with --encoding, or save it as UTF-8."
         ) from error
-
-
-def _detect_encoding(path: Path, request: Request) -> str:
-    import chardet
-
-    with open_bytes(path, request.options.member) as stream:
-        # Plain ASCII says nothing of the encoding, and the first accent may be far down.
-        blocks = iter(lambda: stream.read(_SAMPLE_BYTES), b"")
-        sample = next(filterfalse(_is_plain, blocks), None)
-    if sample is None:
-        return "utf-8"
-    known = request.like.encoding if request.like else None
-    candidates = [*ENCODINGS[:-1], known] if known and _is_code_page(known) else ENCODINGS
-    encoding = chardet.detect(sample, include_encodings=candidates)["encoding"]
-    if encoding is None:
-        raise UserError(
-            "this does not look like text. Tables are read by their ending: .xlsx, .parquet, "
-            ".gz, .zip and so on. If it is text, name its encoding with --encoding."
-        )
-    return encoding.lower()
-
-
-def _is_code_page(encoding: str) -> bool:
-    return not codecs.lookup(encoding).name.startswith(("utf", "ascii"))
-
-
-def _is_plain(block: bytes) -> bool:
-    """Tell ASCII from other text, including UTF-16, where every other byte is zero."""
-    return block.isascii() and 4 * block.count(0) < len(block)
+    if not request.options.encoding and is_code_page(encoding):
+        advice = f"Read as {encoding}. If letters look wrong, name another with --encoding."
+        grid.notes.append(Note(level="info", text=advice))
+    return grid
 
 
 def _detect_separator(lines: Sequence[str], request: Request) -> str:
-    from clevercsv import Sniffer
-
     naming = [i for i, line in enumerate(lines) if request.is_named_in(line)]
     sample = "".join(lines[min(naming, default=0) :][:30])[:_SAMPLE_CHARACTERS].replace("\0", "")
     known = request.like.separator if request.like else None
     # Only what the header holds can be the separator; the rest may be decimal commas.
-    header = "".join(lines[i] for i in naming) or sample
-    candidates = [mark for mark in dict.fromkeys(SEPARATORS + (known or "")) if mark in header]
-    if not candidates:
-        return "\t"  # one column: of all separators, this is the least likely to be in its cells
+    header = [lines[i] for i in naming] or [sample]
+    marks = dict.fromkeys([*SEPARATORS, known or ","])
+    candidates = [mark for mark in marks if any(mark in line for line in header)]
+
+    def named_with(mark: str) -> int:
+        rows = (_rows([lines[i]], mark, request)[0][0] for i in naming)
+        return max((count_named(row, request.wanted) for row in rows), default=0)
+
+    # With no candidate there is one column, and a tab is the least likely to be in its cells.
+    named = {mark: named_with(mark) for mark in candidates or "\t"}
+    if not any(named.values()) and _is_aligned(lines, named_with(WHITESPACE), bool(candidates)):
+        return WHITESPACE
+    candidates = [mark for mark, count in named.items() if count == max(named.values())]
+    if len(candidates) == 1:
+        return candidates[0]
+    from clevercsv import Sniffer
+
     dialect = Sniffer().sniff(sample, delimiters=candidates)
     return (dialect and dialect.delimiter) or candidates[0]
 
 
-def _read_text(text: IO[str], encoding: str, request: Request) -> Grid:
+def _is_aligned(lines: Sequence[str], named: int, other_marks: bool) -> bool:
+    """Tell whether spaces cut the lines alike, give or take a title or R's shorter header."""
+    widths = [width for line in lines if (width := len(_ALIGNED_FIELD.findall(line)))]
+    even = len(set(widths[len(widths) // 2 :])) == 1 and widths[-1] > 1
+    return even and (named > 0 or not other_marks)
+
+
+def _with_tabs(text: str) -> str:
+    """Turn aligned columns into tab-separated ones, line for line."""
+    return "\n".join("\t".join(_ALIGNED_FIELD.findall(line)) for line in text.split("\n"))
+
+
+def _rows(lines: Sequence[str], separator: str, request: Request) -> list[tuple[list[str], int]]:
+    """Parse a few lines into rows, each with the number of the line that it ends on."""
+    aligned = separator == WHITESPACE
+    records = csv.reader(
+        map(_with_tabs, lines) if aligned else lines,
+        delimiter="\t" if aligned else separator,
+        skipinitialspace=separator != " ",
+        quoting=csv.QUOTE_NONE if request.options.quotes is False else csv.QUOTE_MINIMAL,
+    )
+    return [(row, records.line_num) for row in records]
+
+
+def _read_text(text: IO[str], layout: Layout, request: Request) -> Grid:
     options = request.options
     top = list(islice(_lines(text), options.skip, options.skip + HEAD_ROWS))
+    while top and top[-1].startswith("%") and top[0].startswith("%") and (line := text.readline()):
+        top.append(line)  # ARFF may open with pages of comments.
     top[:1] = [line.removeprefix("\ufeff") for line in top[:1]]
-    separator = options.separator or _detect_separator(top, request)
-    records = csv.reader(top, delimiter=separator, skipinitialspace=separator != " ")
-    rows = [(row, records.line_num) for row in records]
-    header = find_header([row for row, _ in rows], request.wanted, options)
+    if is_arff(top):
+        arff = layout.model_copy(update={"format": "arff"})
+        return read_arff("".join([*top, *_lines(text)]), request, arff)
+    layout.separator = options.separator or _detect_separator(top, request)
+    rows = _rows(top, layout.separator, request)
+    header, notes = _header([row for row, _ in rows], layout, request)
     lines_above = rows[header.rows_above - 1][1] if header.rows_above else 0
     first_line = options.skip + lines_above + 1
+    layout.header_line = first_line - 1 if header.rows_above else None
 
-    body = _Body(header.names, request.needed(header.names), separator, first_line)
+    aligned, needed = layout.separator == WHITESPACE, request.needed(header.names, header.advice)
+    mark = "\t" if aligned else layout.separator
+    body = _Body(header.names, needed, mark, first_line, options.quotes)
     for block in _blocks("".join(top[lines_above:]), text):
-        body.add(block)
+        body.add((_with_tabs(block) if aligned else block).encode())
         if options.head and body.rows >= options.head:
             break
-    header_line = first_line - 1 if header.rows_above else None
-    layout = Layout(format="text", encoding=encoding, separator=separator, header_line=header_line)
     typed_names = dict(zip(header.names, header.typed, strict=True))
-    columns, lines, notes = body.finish()
-    if not options.encoding and _is_code_page(encoding):
-        advice = f"Read as {encoding}. If letters look wrong, name another with --encoding."
-        notes.append(Note(level="info", text=advice))
-    return Grid(typed_names, columns, lines, layout, notes=notes)
+    columns, lines = body.finish(notes)
+    grid = Grid(typed_names, columns, lines, layout, notes=notes)
+    blank = np.isin(lines, body.blank_lines)
+    if len(typed_names) == 1 and not blank.all():
+        # With one column, a blank line between values is a row whose value is missing.
+        blank[: np.flatnonzero(~blank)[-1]] = False
+    return grid.take(~blank)
+
+
+def _header(rows: list[list[str]], layout: Layout, request: Request) -> tuple[Header, list[Note]]:
+    """Find the header, with advice on what may have kept a column's name from being read."""
+    header = find_header(rows, request.wanted, request.options)
+    advice = header.advice
+    if layout.guessed:
+        advice += f" The file was read as {layout.encoding}; --encoding names another encoding."
+    if len(header.typed) == 1:
+        advice += " If there are more columns, name what divides them with --separator."
+    header = replace(header, advice=advice)
+    # Between commas a further field is more often a decimal comma. In a new file it may be a
+    # stray separator in the only row.
+    expected = layout.separator != "," and (request.like is None or request.like.row_names)
+    if not (expected and header.rows_above and lacks_row_names(header, rows[header.rows_above :])):
+        return header, []
+    layout.row_names = True
+    text = "The header is one name short, so the rows' first field is taken to be their name."
+    return replace(header, typed=["", *header.typed]), [Note(level="warning", text=text)]
 
 
 def _lines(text: IO[str]) -> Iterator[str]:
@@ -124,7 +163,7 @@ def _lines(text: IO[str]) -> Iterator[str]:
         yield line
 
 
-def _blocks(start: str, text: IO[str]) -> Iterator[bytes]:
+def _blocks(start: str, text: IO[str]) -> Iterator[str]:
     """Cut the text into blocks of whole rows. The first is small, for those who need no more."""
     while block := start or text.read(BLOCK) + next(_lines(text), ""):
         start = ""
@@ -133,23 +172,30 @@ def _blocks(start: str, text: IO[str]) -> Iterator[bytes]:
         while inside and room > 0 and (line := next(_lines(text), "")):
             pieces.append(line)
             inside, room = (inside + line.count('"')) % 2, room - len(line)
-        yield "".join(pieces).encode()
+        yield "".join(pieces)
 
 
 class _Body:
     """The data rows read so far, and the lines among them that were not rows."""
 
-    def __init__(self, names: list[str], needed: list[str], separator: str, line: int) -> None:
+    def __init__(
+        self, names: list[str], needed: list[str], separator: str, line: int, quotes: bool | None
+    ) -> None:
         self.names, self.separator, self.next_line = names, separator, line
         self.parts: dict[str, list[Column]] = {name: [] for name in needed}
         self.line_parts = [np.empty(0, dtype=np.int32)]
-        self.rows = 0
+        self.rows, self.quotes = 0, quotes
+        self.blank_lines: list[int] = []
         self.remarks: dict[int, str] = {}
 
     def add(self, block: bytes) -> None:
         """Parse a block of whole rows."""
         odd: list[pyarrow.csv.InvalidRow] = []
         table = self._parse(block, odd)
+        if block.startswith(b"\n") or b"\n\n" in block:
+            ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            blank = np.flatnonzero(np.diff(ends, prepend=-1) == 1)
+            self.blank_lines += (self.next_line + blank).tolist()
         lines = self._number(block, table.num_rows + len(odd))
         for row in odd:
             self._pass_over(row, int(lines[row.number - 1]))
@@ -180,6 +226,7 @@ class _Body:
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=self.separator,
+                quote_char=self.quotes is not False and '"',
                 newlines_in_values=True,
                 ignore_empty_lines=False,
                 invalid_row_handler=remember,
@@ -197,7 +244,26 @@ class _Body:
         self.next_line += length
         if records == length:
             return np.arange(first, first + length, dtype=np.int32)
-        return np.fromiter(_record_starts(block.decode(), self.separator, first), np.int32)
+        starts = np.fromiter(_record_starts(block.decode(), self.separator, first), np.int32)
+        if self.quotes is None:
+            self._refuse_joined_rows(block.split(b"\n")[:length], starts - first, first)
+        return starts
+
+    def _refuse_joined_rows(self, lines: list[bytes], starts: np.ndarray, first: int) -> None:
+        """Stop if all the lines that quotes join are full rows, as between two inch marks."""
+        spans = np.diff(starts, append=len(lines))
+        joined = np.flatnonzero(np.repeat(spans > 1, spans))
+        mark, gaps = self.separator.encode(), len(self.names) - 1
+        # One comma on each of two lines is as likely to be an address.
+        telling = gaps > 0 and (self.separator == "\t" or gaps * len(joined) > 2)
+        if any(lines[i].count(mark) != gaps for i in joined):
+            self.quotes = True
+        elif telling and len(joined):
+            raise UserError(
+                f"line {first + joined[0]} opens a quote that joins it to the next lines, though "
+                "each looks like a row. Give --no-quotes if quotes are ordinary characters in "
+                "this file, or --quotes if they do enclose a cell."
+            )
 
     def _pass_over(self, row: pyarrow.csv.InvalidRow, line: int) -> None:
         """Accept a blank line or, for now, a remark; refuse any other row of the wrong width."""
@@ -212,18 +278,19 @@ class _Body:
             f"columns: {text[:80]!r}. Look for a missing or unquoted {self.separator!r}."
         )
 
-    def finish(self) -> tuple[dict[str, Column], np.ndarray, list[Note]]:
+    def finish(self, notes: list[Note]) -> tuple[dict[str, Column], np.ndarray]:
         """Join the blocks, freeing each column's as it goes. Remarks must be below the table."""
         columns = {name: Column.join(self.parts.pop(name)) for name in list(self.parts)}
         lines = np.concatenate(self.line_parts)
         pa.default_memory_pool().release_unused()
         if not self.remarks:
-            return columns, lines, []
+            return columns, lines
         line, text = next(iter(self.remarks.items()))
         if not self.rows or any(c.filled()[c.codes[lines > line]].any() for c in columns.values()):
             raise self._ragged(line, 1, text)
         text = f"Text below the table is ignored: {listed(self.remarks.values(), 3)}."
-        return columns, lines, [Note(level="warning", text=text)]
+        notes.append(Note(level="warning", text=text))
+        return columns, lines
 
 
 def _record_starts(text: str, separator: str, first: int) -> Iterator[int]:
@@ -238,6 +305,6 @@ def _record_starts(text: str, separator: str, first: int) -> Iterator[int]:
             if records.line_num > before + 1:
                 raise UserError(
                     f"line {first + before} opens a quote that it does not close. "
-                    "Close or remove it."
+                    "Close it, or give --no-quotes if quotes are ordinary characters in this file."
                 ) from error
         yield first + before

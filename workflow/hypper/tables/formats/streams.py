@@ -19,6 +19,12 @@ _ENCRYPTED = 0x1
 _TAR_ENDINGS = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 
+def inner_ending(path: Path) -> str:
+    """Return a file's ending in lower case, without that of a compression."""
+    packed = path.suffix.lower() in (*COMPRESSIONS, ".zip")
+    return (path.with_suffix("") if packed else path).suffix.lower()
+
+
 @contextmanager
 def open_bytes(path: Path, member: str | None) -> Iterator[IO[bytes]]:
     """Stream a file, or an archive's member, without unpacking it to disk."""

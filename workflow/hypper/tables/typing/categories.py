@@ -9,8 +9,23 @@ import pyarrow.compute as pc
 
 from hypper.tables.column import TEXT, Column, narrow
 from hypper.tables.schema import Note, listed
-from hypper.tables.spelling import as_mask, fold, matches
+from hypper.tables.spelling import as_mask, fold, garbled, matches
+from hypper.tables.typing.numbers import Numerals
 from hypper.text import counted
+
+
+def spellings(column: Column, merge: bool, guessed: bool) -> tuple[pa.Array, pa.Array]:
+    """Return a column's tidy values, and keys that are equal where two are the same value.
+
+    Under a guessed encoding, garbled text is left as it is: two of its bytes that look like the
+    upper and lower case of a letter, or like padding, may belong to different names.
+    """
+    text = column.tidy
+    keys = fold(text) if merge else text
+    if guessed:
+        raw = pc.ascii_trim_whitespace(column.values)
+        text, keys = (pc.if_else(garbled(raw), raw, plain) for plain in (text, keys))
+    return text, keys
 
 
 def commonest_spellings(text: pa.Array, keys: pa.Array, counts: np.ndarray) -> pa.Array:
@@ -28,16 +43,28 @@ def commonest_spellings(text: pa.Array, keys: pa.Array, counts: np.ndarray) -> p
     return tally["text"].combine_chunks().take(first)
 
 
-def known_spellings(text: pa.Array, levels: Sequence[str], merge: bool) -> pa.Array:
-    """Replace each text with the training file's spelling of it, where there is one."""
-    if not merge:
-        return text
-    known, keys = pa.array(levels, TEXT), fold(text)
-    width = len(levels[0])
-    if width < 20 and matches(known, rf"^\d{{{width}}}$").all():
-        # Where every code has the same length, a shorter one lost its zeros in a spreadsheet.
-        keys = pc.if_else(matches(keys, r"^\d+$"), pc.utf8_lpad(keys, width, "0"), keys)
-    return pc.coalesce(known.take(pc.index_in(keys, fold(known))), text)
+def known_spellings(column: Column, levels: Sequence[str], merge: bool, guessed: bool) -> pa.Array:
+    """Replace each value with the training file's spelling of it, where there is one."""
+    (text, keys), known = spellings(column, merge, guessed), pa.array(levels, TEXT)
+    found = pc.index_in(text, known)
+    if merge and levels:
+        width = len(levels[0])
+        if width < 20 and matches(known, rf"^\d{{{width}}}$").all():
+            # Where every code has the same length, a shorter one lost its zeros in a spreadsheet.
+            keys = pc.if_else(matches(keys, r"^\d+$"), pc.utf8_lpad(keys, width, "0"), keys)
+        known_keys = spellings(Column(known, np.empty(0)), merge, guessed)[1]
+        found = pc.coalesce(found, pc.index_in(keys, known_keys))
+    if (numbers := column.typed & as_mask(pc.is_null(found))).any():
+        found = pc.coalesce(found, _by_value(text, numbers, known))
+    return pc.coalesce(known.take(found), text)
+
+
+def _by_value(text: pa.Array, stored: np.ndarray, known: pa.Array) -> pa.Array:
+    """Find the one level, such as 1.50 or 007, that a stored number can have come from."""
+    levels = pd.Series(Numerals.of(known, unit="").values("."))
+    levels = levels[levels.abs() < 2**53].drop_duplicates(keep=False)
+    at = pd.Index(levels).get_indexer(Numerals.of(text, stored, unit="").values("."))
+    return pa.array(np.append(levels.index, 0)[at], pa.int32(), mask=(at < 0) | ~stored)
 
 
 def as_categorical(

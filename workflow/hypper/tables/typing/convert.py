@@ -1,5 +1,6 @@
-"""Converting columns of text to typed values, in a training file and in later ones."""
+"""Deciding how each column of a training file is read, from all of its cells."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -7,162 +8,149 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from hypper.errors import UserError
-from hypper.tables.column import TEXT, Column
+from hypper.tables.column import Column
 from hypper.tables.grid import Grid
 from hypper.tables.options import ReadOptions
-from hypper.tables.schema import ColumnSchema, Layout, Note, listed
-from hypper.tables.spelling import FALSE_WORDS, TRUE_WORDS, as_mask, fold, matches
+from hypper.tables.schema import ColumnSchema, Note
+from hypper.tables.spelling import SPREADSHEET_ERROR, matches, words
 from hypper.tables.typing.categories import (
     as_categorical,
     commonest_spellings,
-    known_spellings,
     merge_notes,
+    spellings,
 )
-from hypper.tables.typing.dates import Dates, from_numerals
-from hypper.tables.typing.kinds import SAMPLE, STRAY_SHARE, Texts, infer_kind
-from hypper.tables.typing.numbers import Numerals
-from hypper.text import counted
+from hypper.tables.typing.dates import Dates, last_short_year, years_of
+from hypper.tables.typing.kinds import SAMPLE, Texts, infer_kind
+from hypper.tables.typing.numbers import other_mark
+from hypper.tables.typing.values import (
+    UNCLEAR_MARK,
+    UNCLEAR_ORDER,
+    are_whole,
+    booleans,
+    moments,
+    spread,
+)
+
+# Fewer distinct values, such as the lists 1,2 and 2,5, say nothing of a file with commas.
+_TELLING_VALUES = 25
+_BIRTH_NAME = re.compile(r"birth|\b(born|dob|geb|geburt\w*|naissance|nacimiento)\b")
 
 
 @dataclass
 class Converter:
-    """Converts a grid's columns, drawing on the whole file where one column is ambiguous."""
+    """Types a grid's columns, drawing on the whole file where one column is ambiguous."""
 
     grid: Grid
     options: ReadOptions
     notes: list[Note] = field(default_factory=list)
-    like: Layout | None = None  # the training file's layout, when this is a new file
 
     def learn(self, name: str) -> tuple[Any, ColumnSchema]:
         """Decide how to read a column, and return its values with that decision."""
         kind = self.options.types.get(name, self.options.default_type)
         if kind != "category":
-            texts = self._texts(name)
-            kind = kind or infer_kind(texts, self.grid.stored_types.get(name), self.notes)
+            texts, stored = self._texts(name), self.grid.stored_types.get(name)
+            kind = kind or infer_kind(texts, stored, self.options.decimal, self.notes)
         schema = ColumnSchema(name=name, kind=kind)
         if kind == "category":
             values = self._categories(schema)
-            schema.levels = pa.array(values.categories.array).to_pylist()
-            return values, schema
-        values, schema.unreadable = self._parse(texts, schema, tolerance=1 - 1e-9)
-        schema.whole = kind == "number" and _are_whole(values)
+        else:
+            read = {"number": self._numbers, "date": self._dates}.get(kind)
+            distinct = read(texts, schema) if read else booleans(texts)
+            schema.unreadable = texts.share(pd.isna(distinct))
+            values = spread(texts, distinct, kind, 1 - 1e-9, self.notes)
+        schema.empty = float(pd.isna(values).mean())
+        schema.whole = kind == "number" and are_whole(values)
         return values.astype(np.int64) if schema.whole else values, schema
-
-    def apply(self, name: str, known: ColumnSchema) -> Any:
-        """Read a new file's column as the training file's was read."""
-        schema = known.model_copy(update={"name": name})
-        if known.kind == "category":
-            return self._categories(schema)
-        texts = self._texts(name)
-        values, _ = self._parse(texts, schema, tolerance=max(STRAY_SHARE, 2 * known.unreadable))
-        if known.unit and schema.unit not in ("", known.unit):
-            raise UserError(f"{name!r} is in {schema.unit}, but the model learnt {known.unit}.")
-        return values.astype(np.int64) if known.whole and _are_whole(values) else values
 
     def release(self, name: str) -> None:
         """Free a converted column's rows, keeping a few values as evidence about the others."""
-        sample = self.grid.columns[name].values[:SAMPLE].to_pylist()
-        self.grid.columns[name] = Column.of(sample)
+        column = self.grid.columns[name]
+        sample = np.arange(min(SAMPLE, len(column.values)))
+        self.grid.columns[name] = Column(column.values.take(sample), sample, column.typed[sample])
 
     def _texts(self, name: str) -> Texts:
         return Texts.of(name, self.grid, self.options.missing)
 
     def _categories(self, schema: ColumnSchema) -> pd.Categorical:
         column, merge = self.grid.columns[schema.name], self.options.merge_spellings
-        filled, spelt = column.filled(self.options.missing), column.tidy
+        filled = column.filled(self.options.missing)
+        if column.typed.any():
+            filled &= ~(column.typed & matches(column.tidy, SPREADSHEET_ERROR))
+        spelt, keys = spellings(column, merge, self.grid.layout.guessed)
         if merge:
-            spelt = commonest_spellings(spelt, fold(spelt), column.counts)
-        if schema.levels:
-            spelt = known_spellings(spelt, schema.levels, merge)
-            unseen = filled & ~as_mask(pc.is_in(spelt, pa.array(schema.levels, TEXT)))
-            if unseen.any():
-                rows = counted(column.counts[unseen].sum(), "row")
-                example = listed(spelt.filter(unseen)[:3].to_pylist())
-                self._warn(schema.name, f"Values unseen in training, in {rows}: {example}.")
-        else:
-            self.notes += merge_notes(schema.name, column, spelt, filled)
-        return as_categorical(column, spelt, filled, schema.levels)
-
-    def _parse(self, texts: Texts, schema: ColumnSchema, tolerance: float) -> tuple[Any, float]:
-        """Convert a column, and return the share of its filled cells that could not be."""
-        read = {"number": self._numbers, "date": self._dates, "boolean": _booleans}[schema.kind]
-        values = read(texts, schema)
-        unread = pd.isna(values)
-        share = float(texts.counts[unread].sum() / max(texts.counts.sum(), 1))
-        if share > tolerance:
-            raise texts.complaint(unread, f"is not a {schema.kind}.")
-        if share:
-            cells = counted(texts.counts[unread].sum(), "cell")
-            text = f"{texts.place(unread)} is not a {schema.kind}; {cells} read as missing."
-            self._warn(texts.name, text[0].upper() + text[1:])
-        rows = texts.to_rows(values, np.datetime64("NaT") if schema.kind == "date" else np.nan)
-        if schema.kind == "boolean":
-            return pd.array(rows, "boolean") if np.isnan(rows).any() else rows.astype(bool), share
-        return rows, share
+            spelt = commonest_spellings(spelt, keys, column.counts)
+        self.notes += merge_notes(schema.name, column, spelt, filled)
+        values = as_categorical(column, spelt, filled)
+        schema.levels = pa.array(values.categories.array).to_pylist()
+        return values
 
     def _numbers(self, texts: Texts, schema: ColumnSchema) -> np.ndarray:
-        numerals = texts.numerals
+        numerals, stored = texts.numerals, self.grid.stored_types.get(schema.name)
         mark = self.options.decimal or numerals.shown_mark()
         if mark is None and (ambiguous := numerals.ambiguous()).any():
-            mark = self._likely_mark(texts.text.filter(ambiguous), schema.decimal)
+            mark = self._likely_mark(texts.text.filter(ambiguous))
             if mark is None:
-                advice = "Give the decimal mark with --decimal point or --decimal comma."
-                raise texts.complaint(ambiguous, f"may be thousands or a fraction. {advice}")
+                raise texts.complaint(ambiguous, UNCLEAR_MARK)
+        values = numerals.values(mark or ".", strict=self.options.decimal is not None)
+        sizes = np.abs(values[~np.isnan(values)]) * (100 if numerals.unit == "%" else 1)
+        shown = numerals.digits.filter(~np.isnan(values) & ~numerals.stored)
         schema.decimal, schema.unit = mark, numerals.unit
-        return numerals.values(mark or ".", strict=self.options.decimal is not None)
+        schema.duration = stored is not None and pa.types.is_duration(stored)
+        schema.thousands = bool((sizes >= 1000).any())
+        schema.three_decimals = bool((np.abs(sizes % 1 - (sizes % 1).round(2)) > 1e-6).any())
+        grouping = rf"[1-9]\d?\d?[{other_mark(mark or '.')}]\d{{3}}(\D|$)"
+        schema.grouped = schema.thousands and bool(matches(shown, f"^{grouping}").any())
+        return values
 
-    def _likely_mark(self, ambiguous: pa.Array, learnt: str | None) -> str | None:
-        """Settle numbers like 1,234 by the rest of the file, the training file or the format."""
+    def _likely_mark(self, ambiguous: pa.Array) -> str | None:
+        """Settle numbers like 1,234 by the rest of the file, or else by its format."""
         separator, commas = self.grid.layout.separator, matches(ambiguous, ",").any()
+        if separator == ",":
+            # Where the comma is the decimal mark, files are separated by semicolons or tabs.
+            return None if self._shown_marks(_TELLING_VALUES) == {","} else "."
         if separator is None and not commas:
-            return "."  # a stored number, which never had a decimal comma
-        same_format = self.like is not None and self.like.separator == separator
-        if self._file_mark or (learnt and (same_format or len(self.grid.columns) == 1)):
-            return self._file_mark or learnt
-        # Where the comma is the decimal mark, files are separated by semicolons or tabs.
-        return learnt if separator == ";" or (commas and separator != ",") else "."
+            return "."
+        return self._file_mark or (None if separator == ";" or commas else ".")
 
     def _dates(self, texts: Texts, schema: ColumnSchema) -> np.ndarray:
-        order = self.options.day_first
-        order = texts.dates.shown_order() if order is None else order
-        if order is None and (ambiguous := texts.dates.ambiguous()).any():
-            order = schema.day_first if self._file_order is None else self._file_order
+        dates, order = texts.dates, self.options.day_first
+        order = dates.shown_order() if order is None else order
+        if order is None and (ambiguous := dates.ambiguous()).any():
+            order = self._file_order
             if order is None:
-                advice = "Say which with --day-first or --month-first, or write it as YYYY-MM-DD."
-                raise texts.complaint(ambiguous, f"may have the day or the month first. {advice}")
+                raise texts.complaint(ambiguous, UNCLEAR_ORDER)
         schema.day_first = order
-        moments = texts.dates.by_order[bool(order)].copy()
-        if (unread := np.isnat(moments)).any():
-            moments[unread] = from_numerals(texts.text.filter(unread))
-        return moments
+        short = dates.short & ~np.isnat(dates.by_order[bool(order)])
+        if short.any():
+            births = bool(_BIRTH_NAME.search(words(schema.name)))
+            last = last_short_year(years_of(dates.by_order[bool(order)][short]), births)
+            dates = Dates.of(texts.text, last)
+        values = moments(texts, dates, order)
+        # A later file's two digits stand for the century that is centred on these dates.
+        if len(years := years_of(values[short] if short.any() else values)):
+            middle = (years.min() + years.max()) // 2 if short.any() else np.median(years)
+            schema.last_year = int(middle) + 50
+        if short.any():
+            text = f"Two-digit years are read as {years.min()} to {years.max()}."
+            self.notes.append(Note(level="info", column=schema.name, text=text))
+        return values
+
+    def _shown_marks(self, fewest: int = 0) -> set[str]:
+        """Collect the decimal marks that the file's columns of numbers show."""
+        found = (self._texts(name).sample_numerals for name in self.grid.columns)
+        telling = (x for x in found if x.mostly_numbers() and len(x.digits) > fewest)
+        return {mark for numerals in telling if (mark := numerals.shown_mark())}
 
     @cached_property
     def _file_mark(self) -> str | None:
-        """The decimal mark on which the file's columns of numbers agree."""
-        found = (Numerals.of(self._texts(name).sample) for name in self.grid.columns)
-        return _agreed({numerals.shown_mark() for numerals in found if numerals.mostly_numbers()})
+        return _agreed(self._shown_marks())
 
     @cached_property
     def _file_order(self) -> bool | None:
         """The order of day and month on which the file's dates agree."""
         samples = (self._texts(name).sample for name in self.grid.columns)
         return _agreed({Dates.of(sample).shown_order() for sample in samples})
-
-    def _warn(self, name: str, text: str) -> None:
-        self.notes.append(Note(level="warning", column=name, text=text))
-
-
-def _booleans(texts: Texts, schema: ColumnSchema) -> np.ndarray:
-    keys = fold(texts.text).to_numpy(zero_copy_only=False)
-    return np.select([np.isin(keys, TRUE_WORDS), np.isin(keys, FALSE_WORDS)], [1.0, 0.0], np.nan)
-
-
-def _are_whole(values: np.ndarray) -> bool:
-    # The largest is NaN if any is, which fails the comparison.
-    return bool(max(values.max(), -values.min()) <= 2**53 and (values == np.rint(values)).all())
 
 
 def _agreed(findings: set[Any]) -> Any:

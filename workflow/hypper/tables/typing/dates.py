@@ -1,6 +1,7 @@
 """Dates and times as people and spreadsheets write them."""
 
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -19,12 +20,28 @@ _PARTS = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     r"(?P<first>\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?P<mark>[-/. ]) ?"
     r"(?P<second>\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(?P<third>\d{1,4})"
-    r"(?:[t ,]+(?P<hour>\d{1,2}):(?P<minute>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
+    r"(?:[t ,:]+(?P<hour>\d{1,2}):(?P<minute>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
     r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
     r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
 )
 _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
-_YEAR_AND_MONTH = r"^(19|20)\d\d-(0[1-9]|1[0-2])$"
+_MONTH = "(?:" + "|".join(_MONTH_NUMBERS) + ")"
+# Further forms, each with its spelling as three parts. A month stands for its first day.
+_REWRITES = [
+    (rf"^(\d\d?)({_MONTH})(\d{{4}}|\d\d)\b", r"\1-\2-\3"),  # SAS and Stata: 15jun2021
+    (rf"^({_MONTH})[-/., ]*((?:19|20)\d\d)$", r"1-\1-\2"),
+    (rf"^((?:19|20)\d\d)[-/ ]({_MONTH}|0[1-9]|1[0-2])$", r"\1-\2-1"),
+    (r"^(0?[1-9]|1[0-2])[-/]((?:19|20)\d\d)$", r"\2-\1-1"),
+    (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월]$", r"\1-\2-1"),
+    (r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일] ?", r"\1-\2-\3 "),
+    (r" (\d\d?)[时時시] ?(\d\d)[分분](?: ?(\d\d)[秒초])?$", r" \1:\2:\3"),
+    (r"^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)", r"\1-\2-\3 \4:\5:\6"),
+    (rf"^[a-z]{{3}} ({_MONTH}) +(\d\d?) ([\d:]{{8}}) (?:utc )?(\d{{4}})$", r"\1 \2 \4 \3"),
+    (r"[ :.]+$", ""),
+]
+_DEFAULT_LAST_YEAR = 2068
+# How far ahead two digits may reach, and the gap that may part such years from the present.
+_HORIZON, _GAP = 40, 5
 _SERIAL_ORIGIN = np.datetime64("1899-12-30", "us")
 
 
@@ -33,16 +50,23 @@ class Dates:
     """Texts read both ways, before it is settled whether the day or the month comes first."""
 
     by_order: dict[bool, np.ndarray]  # keyed by day_first; NaT where the text is no date
+    short: np.ndarray  # the texts whose year has two digits
 
     @classmethod
-    def of(cls, text: pa.Array) -> "Dates":
-        """Read tidy texts. Times that state a zone become UTC."""
-        if matches(text, _ISO).all() or matches(text, _YEAR_AND_MONTH).all():
-            iso = pd.to_datetime(pd.Index(text, dtype="str"), format="ISO8601", errors="coerce")
-            return cls(dict.fromkeys((True, False), iso.to_numpy(MOMENT)))
-        part = extract(pc.utf8_lower(text), _PARTS)
-        clock = _time_of_day(part)
-        return cls({order: _day(part, order) + clock for order in (True, False)})
+    def of(cls, text: pa.Array, last_year: int = _DEFAULT_LAST_YEAR) -> "Dates":
+        """Read tidy texts, each on its own. Times that state a zone become UTC."""
+        iso, short = matches(text, _ISO), np.zeros(len(text), dtype=bool)
+        moments = np.empty(len(text), MOMENT)
+        plain = pd.Index(text.filter(iso), dtype="str")
+        moments[iso] = pd.to_datetime(plain, format="ISO8601", errors="coerce").to_numpy(MOMENT)
+        by_order = {True: moments, False: moments.copy()}
+        if not iso.all():
+            part = extract(_in_three_parts(text.filter(~iso)), _PARTS)
+            clock = _time_of_day(part)
+            for order, read in by_order.items():
+                read[~iso] = _day(part, order, last_year) + clock
+            short[~iso] = matches(part["third"], r"^\d\d$") & ~matches(part["first"], r"^\d{4}$")
+        return cls(by_order, short)
 
     def shown_order(self) -> bool | None:
         """Return whether the day comes first, if one order reads more dates than the other."""
@@ -53,6 +77,38 @@ class Dates:
         """Mark the dates like 01/02/2024, which depend on the order."""
         day, month = self.by_order[True], self.by_order[False]
         return (day != month) & ~np.isnat(day) & ~np.isnat(month)
+
+
+def last_short_year(years: np.ndarray, past: bool) -> int:
+    """Choose the latest year that a column's two-digit years may stand for.
+
+    They lie in the past, unless they run on from the present or all lie in the near future, as
+    due dates do. With `past`, as for births, they never lie ahead.
+    """
+    now = date.today().year
+    ahead = np.unique((years - now - 1) % 100 + 1)
+    if past or not len(ahead):
+        return now
+    if ahead[-1] <= _HORIZON:
+        return now + int(ahead[-1])
+    steps = np.concatenate([[0], ahead, [1000]])
+    reach = int(steps[np.argmax(np.diff(steps) > _GAP)])
+    return now + reach * (reach <= _HORIZON)
+
+
+def years_of(moments: np.ndarray) -> np.ndarray:
+    """Return the year of each date that is not missing."""
+    return moments[~np.isnat(moments)].astype("datetime64[Y]").astype(int) + 1970
+
+
+def _in_three_parts(text: pa.Array) -> pa.Array:
+    text = pc.utf8_lower(text).cast(pa.string())
+    if (odd := ~matches(text, _PARTS)).any():
+        rewritten = text.filter(odd)
+        for form, spelling in _REWRITES:
+            rewritten = pc.replace_substring_regex(rewritten, form, spelling)
+        text = pc.replace_with_mask(text, odd, rewritten)
+    return text
 
 
 def from_numerals(text: pa.Array) -> np.ndarray:
@@ -77,7 +133,7 @@ def _number(text: pa.Array) -> np.ndarray:
     return np.array(values, dtype=float)[encoded.indices.to_numpy()]
 
 
-def _day(part: dict[str, pa.Array], day_first: bool) -> np.ndarray:
+def _day(part: dict[str, pa.Array], day_first: bool, last_year: int) -> np.ndarray:
     first, second, third = (_number(part[name]) for name in ("first", "second", "third"))
     lengths = [pc.binary_length(part[name]).to_numpy() for name in ("first", "second", "third")]
     named_first, named_second = (matches(part[name], "^[a-z]") for name in ("first", "second"))
@@ -85,7 +141,7 @@ def _day(part: dict[str, pa.Array], day_first: bool) -> np.ndarray:
     dotted = as_mask(pc.equal(part["mark"], "."))
     # Nobody writes the month first with dots.
     month_first = named_first | (~named_second & ~year_first & ~dotted & (not day_first))
-    short_year = np.where(third < 69, third + 2000, third + 1900)
+    short_year = last_year - (last_year - third) % 100
     year = np.where(year_first, first, np.where(lengths[2] == 4, third, short_year))
     # Version numbers (1.2.10) and digits between spaces are not dates.
     padded = (lengths[0] == 2) & (lengths[1] == 2)

@@ -8,13 +8,14 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hypper.errors import UserError
 from hypper.tables.column import Column
 from hypper.tables.grid import Grid
 from hypper.tables.options import Kind
 from hypper.tables.schema import Note, listed
-from hypper.tables.spelling import PLACEHOLDER, matches
+from hypper.tables.spelling import PLACEHOLDER, matches, words
 from hypper.tables.typing.dates import Dates
 from hypper.tables.typing.numbers import Numerals
 
@@ -28,7 +29,13 @@ _CODE_NAME = re.compile(
     r"(?i:(^|[^a-z])(id|code|zip|zipcode|postcode|sku|uuid))$|[a-z](Id|ID|Code)$|(?i:^id[^a-z])"
 )
 _CODE = r"^(0\d+|\d{16,})$"  # a number would lose the leading zero or the last digits
-_DATE_NAME = re.compile(r"(?i:(^|[^a-z])date($|[^a-z]))|[a-z]Date$")
+_FEWEST_FOR_STRAYS = 20
+_DATE_NAME = re.compile(r"\bdate\b")
+# These name an amount: spend to date, balance at due date, date diff.
+_AMOUNT_NAME = re.compile(
+    r"\w(?<!valid)(?<!effective) (to|at|on|by|per|since|before|after|until) (\w+ )?date\b"
+    r"|\bdate (diff|delta|count|amount|balance|total)"
+)
 _SERIAL_DATE = r"^[2-5]\d{4}([.,]\d+)?$"  # a spreadsheet's count of days, from 1954 to 2064
 
 
@@ -61,8 +68,17 @@ class Texts:
         return self.text[:SAMPLE]
 
     @cached_property
+    def stored(self) -> np.ndarray:
+        return self.column.typed[self.stated]
+
+    @cached_property
     def numerals(self) -> Numerals:
-        return Numerals.of(self.text)
+        return Numerals.of(self.text, self.stored)
+
+    @cached_property
+    def sample_numerals(self) -> Numerals:
+        whole = len(self.text) <= SAMPLE
+        return self.numerals if whole else Numerals.of(self.sample, self.stored[:SAMPLE])
 
     @cached_property
     def dates(self) -> Dates:
@@ -74,6 +90,15 @@ class Texts:
         every[self.stated] = values
         return every[self.column.codes]
 
+    def share(self, marked: np.ndarray) -> float:
+        """Return the share of the filled rows that hold one of the marked texts."""
+        return float(self.counts[marked].sum() / max(self.counts.sum(), 1))
+
+    def first(self, marked: np.ndarray) -> int:
+        """Return the position of the marked text that comes first in the file."""
+        rows = self.to_rows(np.where(marked, np.arange(len(marked)), -1), -1)
+        return int(rows[(rows >= 0).argmax()])
+
     def place(self, marked: np.ndarray) -> str:
         """Quote the first of the marked texts, with its line."""
         row = int(self.to_rows(marked, False).argmax())
@@ -84,23 +109,28 @@ class Texts:
         return UserError(f"in column {self.name!r}, {self.place(marked)} {problem}")
 
 
-def infer_kind(texts: Texts, stored: pa.DataType | None, notes: list[Note]) -> Kind:
-    """Decide a column's type from its values, its name and the type it was stored with."""
+def infer_kind(
+    texts: Texts, stored: pa.DataType | None, mark: str | None, notes: list[Note]
+) -> Kind:
+    """Decide a column's type from its values, its name, its stored type and the given mark."""
     if not len(texts.text) or (stored is not None and pa.types.is_dictionary(stored)):
         return "category"
     if matches(texts.text, "^(true|false)$").all():
         return "boolean"
-    if _DATE_NAME.search(texts.name) and matches(texts.text, _SERIAL_DATE).all():
+    name = words(texts.name)
+    named_date = _DATE_NAME.search(name) and not _AMOUNT_NAME.search(name)
+    if named_date and matches(texts.text, _SERIAL_DATE).all():
         return "date"
-    if _are_numbers(texts, notes):
+    if _are_numbers(texts, mark, notes):
         return "number"
     return "date" if _are_dates(texts) else "category"
 
 
-def _are_numbers(texts: Texts, notes: list[Note]) -> bool:
-    if not Numerals.of(texts.sample).mostly_numbers() or _are_codes(texts):
+def _are_numbers(texts: Texts, mark: str | None, notes: list[Note]) -> bool:
+    if not texts.sample_numerals.mostly_numbers() or _are_codes(texts):
         return False
-    unread = ~(texts.numerals.fits["."] | texts.numerals.fits[","])
+    fits = texts.numerals.fits
+    unread = ~(fits[mark] | (fits["."] & texts.stored) if mark else fits["."] | fits[","])
     if _are_strays(unread, texts.counts):
         return True
     if (~unread).sum() > _FEW_VALUES:
@@ -113,13 +143,23 @@ def _are_numbers(texts: Texts, notes: list[Note]) -> bool:
 
 
 def _are_codes(texts: Texts) -> bool:
-    if matches(texts.text, _CODE).any():
-        return True
+    if (coded := matches(texts.text, _CODE) & ~texts.stored).any():
+        # A rare 05 is a slip, but among postcodes of one length a rare zero belongs.
+        widths = pc.unique(pc.utf8_length(texts.text)).to_pylist()
+        rows, total = texts.counts[coded].sum(), texts.counts.sum()
+        rare = total >= _FEWEST_FOR_STRAYS and rows <= max(1, _RARE_STRAY_SHARE * total)
+        if not rare or (len(widths) == 1 and widths[0] > 2):
+            return True
     return bool(_CODE_NAME.search(texts.name) and matches(texts.text, r"^\d+([.,]0)?$").all())
 
 
 def _are_dates(texts: Texts) -> bool:
-    if matches(texts.sample, r"\d.*[-/., ]\d").mean() < 0.5:
+    if matches(texts.sample, r"\d\d").mean() < 0.5:
+        return False
+    if (
+        len(texts.text) > SAMPLE
+        and np.isnat([*Dates.of(texts.sample).by_order.values()]).all(0).mean() > 0.5
+    ):
         return False
     unread = [np.isnat(moments) for moments in texts.dates.by_order.values()]
     fewest = min(unread, key=np.count_nonzero)

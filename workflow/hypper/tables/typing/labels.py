@@ -9,7 +9,12 @@ from hypper.tables.column import TEXT, Column, count_codes
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import Note, listed
 from hypper.tables.spelling import FALSE_WORDS, PLACEHOLDER, TRUE_WORDS, fold, matches, tidy
-from hypper.tables.typing.categories import as_categorical, commonest_spellings, merge_notes
+from hypper.tables.typing.categories import (
+    as_categorical,
+    commonest_spellings,
+    merge_notes,
+    spellings,
+)
 from hypper.tables.typing.numbers import Numerals
 from hypper.text import counted
 
@@ -19,16 +24,18 @@ _TINY_CLASS = 3
 _TRUTH = dict.fromkeys(TRUE_WORDS, "true") | dict.fromkeys(FALSE_WORDS, "false")
 
 
-def read_labels(column: Column, options: ReadOptions, notes: list[Note]) -> pd.Categorical:
+def read_labels(
+    column: Column, options: ReadOptions, guessed: bool, notes: list[Note]
+) -> pd.Categorical:
     """Convert the target column, with NaN for the rows that have no label."""
     filled = column.filled(options.missing)
-    keys = fold(column.tidy) if options.merge_spellings else column.tidy
+    text, keys = spellings(column, options.merge_spellings, guessed)
     placeholder = matches(keys, PLACEHOLDER) & ~matches(keys, "^(none|nil|unknown|missing)$")
     if len(keys.filter(filled & ~placeholder).unique()) >= 2:
         filled &= ~placeholder
     if options.merge_spellings and _are_yes_and_no(keys.filter(filled)):
         keys = pa.array([_TRUTH.get(key, key) for key in keys.to_pylist()], TEXT)
-    spelt = commonest_spellings(column.tidy, keys, column.counts)
+    spelt = commonest_spellings(text, keys, column.counts)
     notes += merge_notes(options.target, column, spelt, filled)
     return as_categorical(column, spelt, filled)
 

@@ -1,7 +1,11 @@
 """Columns that would flatter a model: identifiers, and those that alone give the label away."""
 
+import re
+
 import numpy as np
 import pandas as pd
+
+from hypper.tables.spelling import words
 
 # An identifier may repeat a little, as when some rows are entered twice.
 _UNIQUE_SHARE = 0.95
@@ -10,9 +14,15 @@ _LEAK_ERRORS = 0.02
 # In a smaller table, chance alone makes columns look like either.
 _FEWEST_ROWS = 20
 _FEWEST_RARE_ROWS = 5
+_NUMBER_NAME = re.compile(r"(\b(number|num|nbr|no|nr|key|ref|n[uú]mero)|nummer|#)$")
+# These may name an amount or be part of another word, so the numbers must have one length too.
+_LIKELY_NUMBER_NAME = re.compile(
+    r"(number|(?<!an)num|nbr|no|nr|key|(?<!pa)(?<!b)id"
+    r"|\b(account|acct|phone|mobile|ssn|serial|ticket|policy|reference|card|barcode))$"
+)
 
 
-def screen(values: pd.Series, classes: np.ndarray) -> str | None:
+def screen(name: str, values: pd.Series, classes: np.ndarray) -> str | None:
     """Say why a column should be left out, or return None if it should not."""
     if len(values) < _FEWEST_ROWS:
         return None
@@ -23,7 +33,7 @@ def screen(values: pd.Series, classes: np.ndarray) -> str | None:
         return "it alone gives the label away"
     filled, distinct = table[1:].sum(), len(table) - 1
     unique = distinct >= _UNIQUE_SHARE * filled and filled >= max(_FEWEST_ROWS, len(values) / 2)
-    if unique and (not ordered or _are_serial_numbers(np.asarray(levels), filled)):
+    if unique and (not ordered or _are_serial_numbers(name, np.asarray(levels), filled)):
         return "it is an identifier, with a different value in nearly every row"
     return None
 
@@ -35,10 +45,13 @@ def _cross_table(codes: np.ndarray, classes: np.ndarray) -> np.ndarray:
     return np.bincount(cells, minlength=height * width).reshape(height, width)
 
 
-def _are_serial_numbers(levels: np.ndarray, rows: int) -> bool:
-    """Tell whole numbers that avoid repeats from measurements, which would repeat by chance."""
+def _are_serial_numbers(name: str, levels: np.ndarray, rows: int) -> bool:
+    """Tell identifiers from measurements, by their name or by repeating less than chance would."""
     if levels.dtype.kind not in "if" or (levels % 1 != 0).any():
         return False
+    one_length = levels[0] >= 10_000 and len(str(int(levels[0]))) == len(str(int(levels[-1])))
+    if _NUMBER_NAME.search(words(name)) or (one_length and _LIKELY_NUMBER_NAME.search(words(name))):
+        return True
     span = float(levels[-1]) - float(levels[0]) + 1
     # Uniform draws repeat the least of all, so this many repeats is a floor for a measurement.
     expected = rows + span * np.expm1(-rows / span)

@@ -1,8 +1,9 @@
-"""Writing a sample of a user's file: rows as they were given, new rows, and their weights."""
+"""Writing rows of a user's file as they were given, with new columns beside them."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from datetime import date, datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,17 @@ import pyarrow.compute as pc
 
 from hypper.errors import UserError
 from hypper.tables.column import Column
-from hypper.tables.formats.cells import PARQUET_ENDINGS
 from hypper.tables.grid import Grid
-from hypper.tables.reader import Table
-from hypper.tables.schema import ColumnSchema, Schema
-from hypper.tables.spelling import fold_name
-from hypper.tables.typing.convert import Converter
-from hypper.tables.writing.respelling import respell
-from hypper.tables.writing.writer import text_ending, write_table
+from hypper.tables.header import match_column
+from hypper.tables.schema import Schema, listed
+from hypper.tables.spelling import fold_name, matches
+from hypper.tables.typing.kinds import Texts
+from hypper.tables.writing.writer import output_format, write_table
+
+_WHOLE = r"^(0|-?[1-9]\d{0,14})$"
+_FRACTION = r"^-?(0|[1-9]\d*)\.\d+$"
+# Read as Windows-1252, a word of another script is a run of accented letters and signs.
+_OTHER_SCRIPT = r"(^|[^a-z])[^\x00-\x7f]{2,}([^a-z]|$)|[^\x00-\x7f]{3}|[\x{80}-\x{9f}]"
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:
@@ -31,84 +35,138 @@ def free_name(name: str, taken: Iterable[str]) -> str:
     return next(candidate for candidate in candidates if fold_name(candidate) not in folded)
 
 
-def add_rows(sample: Grid, new: pd.DataFrame, labels: list[str], table: Table, grid: Grid) -> Grid:
-    """Append synthetic rows, spelt like those of `grid`. Columns that are no feature stay empty."""
-    cells = {name: [""] * len(new) for name in grid.columns}
-    cells[table.schema.options.target] = labels
-    for schema in table.schema.columns:
-        name = schema.name
-        cells[name] = respell(new[name], table.features[name], grid.columns[name], schema)
-    columns = {k: Column.join([sample.columns[k], Column.of(text)]) for k, text in cells.items()}
-    return replace(sample, columns=columns, lines=np.pad(sample.lines, (0, len(new))))
+def write_sample(
+    sample: Grid, features: pd.DataFrame, weights: np.ndarray, schema: Schema, path: Path
+) -> str:
+    """Write rows with a column of weights, and return that column's name.
+
+    Text keeps its separator and decimal mark, so that the file opens as the original did.
+    """
+    layout, column = sample.layout, pd.Series(weights)
+    if output_format(path) == "text" and {c.decimal for c in schema.columns} - {None} == {","}:
+        column = column.astype("str").str.replace(".", ",")
+    separator = layout.separator if layout.separator in (";", "|") else None
+    # Excel needs the byte-order mark to tell UTF-8 from the encoding that it saved.
+    encoding = "utf-8" if layout.encoding in (None, "utf-8") else "utf-8-sig"
+    return write_beside(sample, features, {"weight": column}, schema, path, separator, encoding)[0]
 
 
-def write_sample(sample: Grid, weights: np.ndarray, table: Table, path: Path) -> str:
-    """Write rows with a column of weights, and return that column's name."""
-    weight = free_name("weight", sample.columns)
-    if text_ending(path):
-        _write_text(sample, pd.Series(weights, name=weight), table, path)
+def write_beside(
+    rows: Grid,
+    features: pd.DataFrame,
+    added: Mapping[str, Any],
+    schema: Schema,
+    path: Path,
+    separator: str | None = None,
+    encoding: str = "utf-8",
+) -> list[str]:
+    """Write a file's rows with further columns, and return the names that those were given.
+
+    `features` holds the same rows as `schema` read them. Where the input is text and the output
+    has types, its columns are written as those values.
+    """
+    kind, layout = output_format(path), rows.layout
+    named = {free_name(name, rows.columns): np.asarray(values) for name, values in added.items()}
+    names = [rows.typed_names[name] for name in rows.columns]
+    if kind == "text":
+        cells = [pd.Series(_cells(column), dtype="str") for column in rows.columns.values()]
+        # A guess may be wrong, and only the same guess gives the cells their bytes back.
+        encoding = str(layout.encoding) if layout.guessed else encoding
+        write_table(_frame(cells, names, named), path, separator=separator, encoding=encoding)
+        return list(named)
+    if layout.guessed:
+        _refuse_other_script(rows, path)
+    read = _read_values(rows, features, schema)
+    typed = [_typed(rows, name, read.get(name)) for name in rows.columns]
+    if kind == "workbook":
+        cells = [pd.Series(_as_objects(values), dtype=object) for values in typed]
+        write_table(_frame(cells, names, named), path)
     else:
-        write_beside(sample, {weight: weights}, table.schema, path)
-    return weight
-
-
-def write_beside(rows: Grid, added: dict[str, Any], schema: Schema, path: Path) -> list[str]:
-    """Write a file's rows with further columns, and return the names that those were given."""
-    named = {free_name(name, rows.columns): values for name, values in added.items()}
-    columns = {name: _typed(name, rows, schema, path) for name in rows.columns}
-    write_table(pd.DataFrame(columns | named), path)
+        write_table(_arrow_table(rows, typed, named), path)
     return list(named)
+
+
+def _frame(cells: list[pd.Series], names: list[str], added: dict[str, Any]) -> pd.DataFrame:
+    columns = [*cells, *map(pd.Series, added.values())]
+    return pd.concat(columns, axis=1).set_axis([*names, *added], axis=1)
 
 
 def _cells(column: Column) -> pa.Array:
     return pc.if_else(pc.equal(column.values, ""), None, column.values).take(column.codes)
 
 
-def _write_text(sample: Grid, weights: pd.Series, table: Table, path: Path) -> None:
-    """Keep the separator and the decimal mark, so that the file opens as the original did."""
-    layout = sample.layout
-    marks = {column.decimal for column in table.schema.columns} - {None}
-    if marks == {","}:
-        weights = weights.astype("str").str.replace(".", ",")
-    columns = [
-        pd.Series(_cells(column), dtype="str", name=sample.typed_names[name])
-        for name, column in sample.columns.items()
-    ]
-    write_table(
-        pd.concat([*columns, weights], axis=1),
-        path,
-        verbatim=True,
-        separator=layout.separator if layout.separator in (";", "|") else None,
-        # Excel needs the byte-order mark to tell UTF-8 from the encoding that it saved.
-        encoding="utf-8" if layout.encoding in (None, "utf-8") else "utf-8-sig",
-    )
+def _refuse_other_script(rows: Grid, path: Path) -> None:
+    for name, column in rows.columns.items():
+        if (odd := matches(column.values, _OTHER_SCRIPT)).any():
+            raise UserError(
+                f"column {name!r} holds {listed(column.values.filter(odd)[:1].to_pylist())} if the "
+                f"input is {rows.layout.encoding} text, and {path.name} would keep it so. Name the "
+                "input's encoding with --encoding, or write a .csv file."
+            )
 
 
-def _typed(name: str, sample: Grid, training: Schema, path: Path) -> Any:
-    """Give a column its stored or its inferred type, or leave it text if that would lose any."""
-    cells = _cells(sample.columns[name])
-    if text_ending(path):
-        return pd.Series(cells, dtype="str")
-    if path.suffix.lower() in PARQUET_ENDINGS and name in sample.stored_types:
-        stored = sample.stored_types[name]
-        with suppress(pa.ArrowException):
-            plain = stored.value_type if pa.types.is_dictionary(stored) else stored
-            return _as_stored(cells.cast(plain), stored)
-    known = {column.name: column for column in training.columns}
-    with suppress(UserError):
-        values, schema = _convert(Converter(sample, training.options), name, known.get(name))
-        if schema.kind != "category" and not schema.unreadable and not schema.unit:
-            return values
-    return pd.Series(cells, dtype="str")
+def _read_values(rows: Grid, features: pd.DataFrame, schema: Schema) -> dict[str, pa.Array]:
+    """Pick the model's numbers, dates and booleans that lose neither a unit nor a cell's text."""
+    read = {}
+    for known in schema.columns:
+        if known.kind in ("number", "date", "boolean") and not known.unit:
+            name, values = str(match_column(known.name, list(rows.columns))), features[known.name]
+            if values.notna().sum() == Texts.of(name, rows, schema.options.missing).counts.sum():
+                read[name] = pa.array(values)
+    return read
 
 
-def _as_stored(values: pa.Array, stored: pa.DataType) -> pd.Series:
-    if pa.types.is_dictionary(stored):
-        return values.dictionary_encode().to_pandas()
-    return values.to_pandas(types_mapper=pd.ArrowDtype if values.null_count else None)
+def _typed(rows: Grid, name: str, read: pa.Array | None) -> Any:
+    """Give a column its stored cells, the model's values, or numbers that are spelt as its text."""
+    if name in rows.originals:
+        return rows.originals[name]
+    if read is not None:
+        return read
+    column = rows.columns[name]
+    cells, texts = _cells(column), column.values.filter(pc.not_equal(column.values, ""))
+    if len(texts) and matches(texts, _WHOLE).all():
+        return cells.cast(pa.int64())
+    fractions = len(texts) and matches(texts, _FRACTION).all()
+    exact = fractions and all(repr(float(text)) == text for text in texts.to_pylist())
+    return cells.cast(pa.float64()) if exact else cells
 
 
-def _convert(
-    converter: Converter, name: str, known: ColumnSchema | None
-) -> tuple[Any, ColumnSchema]:
-    return converter.learn(name) if known is None else (converter.apply(name, known), known)
+def _as_objects(values: Any) -> Any:
+    if isinstance(values, np.ndarray):
+        return values
+    if values.type == pa.float32():
+        values = values.cast(pa.string()).cast(pa.float64())  # 0.1, and not 0.10000000149
+    return np.fromiter(values.to_pylist(), object, len(values))
+
+
+def _arrow_table(rows: Grid, typed: list[Any], added: dict[str, Any]) -> pa.Table:
+    columns = {}
+    for name, values in zip(rows.columns, typed, strict=True):
+        # Parquet needs distinct names.
+        given = rows.typed_names[name]
+        key = given if given and given not in columns else free_name(name, columns)
+        mixed = isinstance(values, np.ndarray)
+        columns[key] = _of_one_type(values, rows.columns[name]) if mixed else values
+    table = pa.table(columns | added)
+    if not rows.pandas_metadata:
+        return table
+    kept = {rows.typed_names[name] for name in rows.originals}
+    described = [column for column in rows.pandas_metadata["columns"] if column["name"] in kept]
+    metadata = rows.pandas_metadata | {"index_columns": [], "columns": described}
+    return table.replace_schema_metadata({"pandas": json.dumps(metadata)})
+
+
+def _of_one_type(cells: np.ndarray, column: Column) -> pa.Array:
+    """Convert the cells of a workbook or of JSON, or leave them text if their types differ."""
+    values = [None if cell == "" else cell for cell in cells]
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds == {date, datetime}:
+        values = [datetime(v.year, v.month, v.day) if type(v) is date else v for v in values]
+    elif len(kinds) > 1 and kinds != {int, float}:
+        return _cells(column)
+    with suppress(pa.ArrowException, OverflowError):
+        array = pa.array(values)
+        # Workbooks store every number as a float.
+        whole = kinds == {float} and matches(column.values, f"{_WHOLE}|^$").all()
+        return array.cast(pa.int64()) if whole else array
+    return _cells(column)
