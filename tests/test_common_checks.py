@@ -16,8 +16,15 @@ import hypper
 NEVER_READS = {
     "check_dtype_object": "it does not read the cells here, so a dict in one is no error"
 }
+NOT_COPIES = {
+    f"check_sample_weight_equivalence_on_{kind}_data": "rows are drawn and counted, not weight"
+    for kind in ("dense", "sparse")
+}
 # The checks that an estimator fails, and why.
 EXCEPTIONS = {
+    "CatBoostClassifier": NOT_COPIES,
+    "LightGBMClassifier": NOT_COPIES,
+    "ResampledClassifier": NOT_COPIES,
     "ClassWeighter": NEVER_READS,
     "ImportanceUnderSampler": NEVER_READS,
     "MixedRandomOverSampler": NEVER_READS,
@@ -29,7 +36,7 @@ def build(name):
     kind = getattr(hypper, name)
     if name == "ResampledClassifier":
         return kind(hypper.HypperClassifier(), hypper.MixedRandomUnderSampler(random_state=0))
-    made = kind()
+    made = kind({"iterations": 20}) if name == "CatBoostClassifier" else kind()
     return made.set_params(random_state=0) if "random_state" in made.get_params() else made
 
 

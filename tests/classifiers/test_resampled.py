@@ -8,6 +8,7 @@ from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.pipeline import Pipeline
 from imblearn.under_sampling import NearMiss, RandomUnderSampler
 from lightgbm import LGBMClassifier
+from scipy import sparse
 from scipy.special import expit
 from sklearn import config_context
 from sklearn.dummy import DummyClassifier
@@ -15,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, TargetEncoder
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -49,7 +50,11 @@ def booster():
     [
         ResampledClassifier(LogisticRegression(), ImportanceUnderSampler()),
         ResampledClassifier(DecisionTreeClassifier(), RandomOverSampler(), 2, calibration="odds"),
-    ]
+    ],
+    expected_failed_checks=lambda _: {
+        f"check_sample_weight_equivalence_on_{kind}_data": "a sampler draws rows, not weight"
+        for kind in ("dense", "sparse")
+    },
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
@@ -190,3 +195,75 @@ def test_a_class_too_small_to_calibrate_is_explained():
     with pytest.raises(ValueError, match="calibration='odds'"):
         ResampledClassifier(Spy(), SMOTE()).fit(X, y)
     assert len(ResampledClassifier(Spy(), SMOTE(), calibration="odds").fit(X, y).estimators_) == 1
+
+
+@pytest.mark.parametrize(
+    "awkward",
+    [
+        lambda X: X,
+        lambda X: X.assign(shop=X["shop"].astype("category"), kg=pd.cut(X["kg"], 4)),
+        lambda X: X.assign(shop=X["shop"] == "web").rename(columns={"kg": "kg, net"}),
+    ],
+)
+def test_lightgbms_own_class_takes_a_frame_as_read(awkward):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"shop": rng.choice(["web", "mall", "kiosk"], 900), "kg": rng.random(900)})
+    y, X = X["shop"] == "web", awkward(X)
+    model = ResampledClassifier(booster(), ImportanceUnderSampler(), random_state=0).fit(X, y)
+    assert model.score(X, y) == model.score(X[y], y[y]) == 1
+
+
+def test_weights_survive_a_pipeline_of_samplers():
+    X, y = table(600)
+    first, second = ImportanceUnderSampler(random_state=3), RandomUnderSampler(random_state=0)
+    second.set_params(sampling_strategy={0: 20})
+    pipeline = Pipeline([("a", first), ("skip", "passthrough"), ("b", second)])
+    rows, _, weights = ResampledClassifier(Spy(), pipeline).fit(X, y).estimators_[0].seen_
+    second.fit_resample(*first.fit_resample(X, y))
+    places = first.sample_indices_[second.sample_indices_]
+    np.testing.assert_array_equal(rows, X[np.sort(places)])
+    expected = first.sample_weight_[second.sample_indices_][np.argsort(places)]
+    np.testing.assert_array_equal(weights, expected)
+    with pytest.raises(ValueError, match="`encoder`"):
+        ResampledClassifier(Spy(), Pipeline([("a", StandardScaler()), ("b", second)])).fit(X, y)
+
+
+@pytest.mark.parametrize("calibration", ["odds", "rate", "held_out"])
+@pytest.mark.parametrize("sampler", [RandomUnderSampler(random_state=0), SMOTE(random_state=0)])
+def test_probabilities_follow_the_weighted_rate(sampler, calibration):
+    X, y = table(200)[0], np.repeat([0, 1], [180, 20])
+    model = ResampledClassifier(Spy(), sampler, calibration=calibration)
+    model.fit(X, y, sample_weight=np.where(y, 3, 1))
+    assert model.predict_proba(X[:1])[0, 1] == pytest.approx(60 / 240, abs=1e-3)
+
+
+def test_weights_multiply_and_groups_and_times_follow_their_rows():
+    class Timed(Spy):
+        def fit(self, X, y, sample_weight=None, groups=None, times=None):
+            self.known_ = groups, times
+            return super().fit(X, y, sample_weight)
+
+    X, y = table(600)
+    own, sampler = np.arange(1.0, 601), ImportanceUnderSampler(random_state=3)
+    model = ResampledClassifier(Timed(), sampler).fit(X, y, own, groups=own // 9, times=-own)
+    fitted, rows = model.estimators_[0], sampler.fit(X, y).sample_indices_
+    np.testing.assert_allclose(fitted.seen_[2], own[rows] * sampler.sample_weight_)
+    np.testing.assert_array_equal(fitted.known_, [own[rows] // 9, -own[rows]])
+
+
+def test_a_sparse_matrix_stays_sparse():
+    X, y = table(300)
+    X = sparse.csr_array(X.clip(0))
+    rows, labels, weights = ResampledClassifier(Spy(), SMOTE()).fit(X, y).estimators_[0].seen_
+    assert (rows[:300] != X).nnz == 0
+    np.testing.assert_array_equal(np.bincount(labels, weights), [(y == 0).sum()] * 2)
+
+
+def test_the_encoder_works_out_of_fold_before_the_sampler():
+    """An identifier that was encoded in sample would tell every training label."""
+    X, y = pd.DataFrame({"id": [f"n{i}" for i in range(600)]}), table(600)[1]
+    model = ResampledClassifier(Spy(), RandomUnderSampler(), encoder=TargetEncoder()).fit(X, y)
+    rows, labels, _ = model.estimators_[0].seen_
+    assert len(labels) == 2 * y.sum()
+    np.testing.assert_allclose(rows, y.mean(), atol=0.01)
+    assert model.predict_proba(X)[:, 1] == pytest.approx(y.mean(), abs=0.01)

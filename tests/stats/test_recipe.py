@@ -33,11 +33,13 @@ def test_a_method_skipped_on_hard_folds_is_no_candidate(scores):
     assert (found.method, found.ap) == ("none", 0.5)
 
 
-def test_boosters_come_first(scores):
-    other = scores({"none": [0.9, 0.9]}, classifier="knn")
+def test_what_can_be_saved_comes_first_whatever_its_name(scores):
+    other = scores({"none": [0.9, 0.9]}, classifier="knn").assign(savable=False)
     assert recommend(other).classifier == "knn"
-    found = recommend(pd.concat([other, scores({"none": [0.4, 0.4]}, classifier="catboost")]))
-    assert (found.classifier, found.ap) == ("catboost", 0.4)
+    plain = scores({"none": [0.3, 0.3]}, classifier="lightgbm").assign(savable=True)
+    deep = scores({"none": [0.4, 0.4]}, classifier="lightgbm_deep").assign(savable=True)
+    found = recommend(pd.concat([other, plain, deep]))
+    assert (found.classifier, found.ap) == ("lightgbm_deep", 0.4)
 
 
 def test_a_real_gain_is_seen(scores):

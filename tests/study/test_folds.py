@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from hypper.errors import UserError
-from hypper.study.stages.folds import shuffled_roles, time_roles
-from hypper.study.stages.parts import TEST, TRAIN, UNUSED, VALIDATION
+from hypper.evaluation.splits import TEST, TRAIN, UNUSED, VALIDATION, shuffled_roles, time_roles
 
 
 @pytest.mark.parametrize("seed", range(3))

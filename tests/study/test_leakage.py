@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hypper.evaluation.splits import TEST, TRAIN
 from hypper.study.cache import store
 from hypper.study.config.schema import load_config
-from hypper.study.stages.parts import TEST, TRAIN
 
 CATALOGUES = load_config({})
 

@@ -1,12 +1,11 @@
-import json
-from pathlib import Path
-
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.base import clone
 
+import hypper
 from hypper.errors import UserError
-from hypper.evaluation.thresholds import choose_threshold
-from hypper.study.saved import SavedModel
+from hypper.study.config.building import check_savable
 
 
 @pytest.mark.parametrize(
@@ -21,34 +20,72 @@ from hypper.study.saved import SavedModel
 def test_a_saved_model_gives_true_risks(plan_of, execute, make_orders, classifier, methods):
     make_orders(2400).to_csv("orders.csv", index=False)
     plan = plan_of(classifiers=[classifier], save_model=True, folds=4, **methods)
-    model = SavedModel.load(Path(execute(plan, "refit")[0]))
+    model = hypper.load(execute(plan, "refit")[0])
     new = make_orders(5000, seed=1)
     risk = model.predict_proba(new)[:, 1]
-    assert model.classes == ["no", "yes"]
+    assert model.classes_.tolist() == ["no", "yes"]
     assert risk.mean() == pytest.approx((new["returned"] == "yes").mean(), rel=0.12)
     assert risk[new["shop"] == "web"].mean() > 2 * risk[new["shop"] != "web"].mean()
-    assert set(model.decide(model.predict_proba(new))) == {"no", "yes"}
-
-
-def test_a_later_format_is_refused(tmp_path):
-    (tmp_path / "model.json").write_text(json.dumps({"format_version": 2}))
-    with pytest.raises(UserError, match="format version 2"):
-        SavedModel.load(tmp_path)
-
-
-# Flagging the first 1 to 6 rows gives F1 .5, .4, .67, .57, .5, .67 and precision 1, .5, .67, .5...
-TRUTH, RISK = np.array([1, 0, 1, 0, 0, 1, 0]) == 1, np.array([0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1])
+    assert set(model.predict(new)) == {"no", "yes"}
 
 
 @pytest.mark.parametrize(
-    ("precision", "miss_cost", "threshold"),
-    [(None, None, 0.45), (0.9, None, 0.65), (0.5, None, 0.15), (None, 0.5, 0.65), (None, 3, 0.15)],
+    "entry",
+    [
+        {"estimator": "hypper:ImportanceUnderSampler", "bags": 2},
+        {"estimator": "hypper:MixedSMOTE"},
+        {
+            "estimator": "hypper:ImportanceUnderSampler",
+            "encoder": {"estimator": "hypper.encoders.one_hot:OneHot"},
+        },
+    ],
 )
-def test_thresholds_on_paper(precision, miss_cost, threshold):
-    chosen = choose_threshold(TRUTH, RISK, precision, miss_cost)
-    assert chosen["threshold"] == pytest.approx(threshold)
+def test_the_saved_recipe_fits_again_to_the_same_model(plan_of, execute, tmp_path, entry):
+    plan = plan_of(samplers=["own"], sampler_catalogue={"own": entry}, save_model=True)
+    hypper.load(execute(plan, "refit")[0]).save(tmp_path / "copy")
+    model, table = hypper.load(tmp_path / "copy"), pd.read_csv("orders.csv")
+    again = clone(model).fit(table, table["returned"])
+    assert isinstance(model.estimator, hypper.ResampledClassifier)
+    np.testing.assert_array_equal(again.predict_proba(table), model.predict_proba(table))
 
 
-def test_a_precision_out_of_reach():
-    with pytest.raises(UserError, match=r"the best is 0\.600"):
-        choose_threshold(~TRUTH, RISK, 0.9, None)
+def test_a_sampler_of_another_library_does_not_stop_the_saving(plan_of, execute):
+    model = hypper.load(execute(plan_of(samplers=["near_miss"], save_model=True), "refit")[0])
+    table = pd.read_csv("orders.csv")
+    assert np.ptp(model.predict_proba(table)[:, 1]) > 0
+    with pytest.raises(UserError, match="NearMiss"):
+        model.fit(table, table["returned"])
+
+
+def test_the_best_savable_classifier_is_saved_whatever_its_name(plan_of, execute):
+    catalogue = {
+        "lightgbm": {"params": {"min_data_in_leaf": 500}},
+        "deep": {"estimator": "lightgbm", "params": {"num_leaves": 2}},
+        "bayes": {"estimator": "sklearn.linear_model:LogisticRegression"},
+    }
+    plan = plan_of(
+        samplers=["none"],
+        classifiers=list(catalogue),
+        classifier_catalogue=catalogue,
+        save_model=True,
+    )
+    assert hypper.load(execute(plan, "refit")[0]).about["classifier"] == "deep"
+    with pytest.raises(UserError, match="save_model"):
+        check_savable([catalogue["bayes"]])
+
+
+def test_a_frame_is_read_as_the_training_file_was(plan_of, execute, make_orders):
+    orders = make_orders()
+    tiers = orders["tier"].map({"gold": "None", "silver": "Full", "bronze": "Part"})
+    codes = orders["shop"].map({"web": "007", "mall": "012", "kiosk": "120", "phone": "045"})
+    returned = (orders["returned"] == "no").astype(int)
+    orders.assign(shop=codes, tier=tiers, returned=returned).to_csv("orders.csv", index=False)
+    model = hypper.load(execute(plan_of(samplers=["none"], save_model=True), "refit")[0])
+    expected = model.predict_proba(pd.read_csv("orders.csv", dtype=str, keep_default_na=False))
+    table = pd.read_csv("orders.csv", keep_default_na=False)
+    respelt = table.assign(tier=table["tier"].str.upper(), shop=table["shop"] * 1.0).iloc[:, ::-1]
+    np.testing.assert_array_equal(model.predict_proba(respelt), expected)
+    assert model.classes_.tolist() == [1, 0]
+    np.testing.assert_array_equal(model.predict(table) == 0, expected[:, 1] >= model.threshold_)
+    with pytest.raises(UserError, match="keep_default_na"):
+        model.predict(pd.read_csv("orders.csv"))

@@ -9,10 +9,13 @@ import yaml
 from catboost import CatBoostClassifier
 from lightgbm import LGBMClassifier
 from sklearn import metrics
+from sklearn.preprocessing import TargetEncoder
 
+import hypper
+from hypper.evaluation.metrics import METRICS
+from hypper.evaluation.splits import TEST, TRAIN
 from hypper.study.cache import store
-from hypper.study.stages.parts import TEST, TRAIN
-from hypper.study.stages.scoring import METRICS
+from hypper.study.config.building import resolve, seed_of
 
 LIBRARY_DEFAULTS = {"lightgbm": {"params": {}}, "catboost": {"params": {"iterations": 10}}}
 
@@ -37,6 +40,95 @@ def test_doing_nothing_is_the_plain_booster(plan_of, execute, make_orders, class
     }[classifier].fit(X[roles == TRAIN], y[roles == TRAIN].astype(int))
     expected = peer.predict_proba(X[roles == TEST])[:, 1:]
     assert store.load(path)["test"] == pytest.approx(expected, abs=1e-9)
+
+
+TARGET_ENCODER = {"estimator": "sklearn.preprocessing:TargetEncoder"}
+
+
+@pytest.mark.filterwarnings("ignore:`TargetEncoder.shuffle`")
+@pytest.mark.parametrize("classifier", ["lightgbm", "catboost"])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"estimator": "hypper:ImportanceUnderSampler", "bags": 2},
+        {"estimator": "hypper:MixedSMOTE"},
+        {"estimator": "imblearn.over_sampling:SMOTE"},
+        {"estimator": "hypper:ImportanceUnderSampler", "encoder": TARGET_ENCODER},
+    ],
+)
+def test_python_and_the_pipeline_give_the_same_probabilities(plan_of, execute, classifier, entry):
+    plan = plan_of(samplers=["own"], sampler_catalogue={"own": entry}, classifiers=[classifier])
+    path, roles = execute(plan, "train")[0], store.load(execute(plan, "folds")[0])[0]
+    seed, own_seed = (seed_of(0, "orders", 0, 0, name) for name in ("own", classifier))
+    X = pd.read_csv("orders.csv")
+    y = X.pop("returned")
+    booster = {
+        "lightgbm": hypper.LightGBMClassifier(random_state=own_seed),
+        "catboost": hypper.CatBoostClassifier({"iterations": 10}, random_state=own_seed),
+    }[classifier]
+    sampler, bags = resolve(entry["estimator"]), range(entry.get("bags", 1))
+    encoder = TargetEncoder(random_state=seed)
+    model = hypper.ResampledClassifier(
+        booster,
+        [sampler(random_state=seed_of(seed, {}, bag)) for bag in bags],
+        encoder=encoder if "encoder" in entry else None,
+        sampler_input="numbers" if "imblearn" in entry["estimator"] else "table",
+        calibration="rate",
+    ).fit(X[roles == TRAIN], y[roles == TRAIN])
+    expected = model.predict_proba(X[roles == TEST])[:, 1:]
+    assert store.load(path)["test"] == pytest.approx(expected, abs=1e-12)
+
+
+# Of the first fold, as release 888c41c scored it: AP, Brier score and validation AP.
+PAPER_ON_GERMAN = {
+    ("resampling", "none"): (0.53279336, 0.19221385, 0.4990599),
+    ("resampling", "enn"): (0.65311463, 0.15806497, 0.52587883),
+    ("resampling", "tomek"): (0.53291864, 0.19498265, 0.49875681),
+    ("resampling", "hypper"): (0.57281741, 0.18190135, 0.51682601),
+    ("resampling", "random_under"): (0.65678245, 0.15379844, 0.50232507),
+    ("selection", "none"): (0.53279336, 0.19221385, 0.4990599),
+    ("selection", "hypper_0.5"): (0.50192187, 0.19614682, 0.50026798),
+    ("selection", "random_0.5"): (0.53311249, 0.20327076, 0.47038144),
+}
+
+
+def test_the_papers_protocol_keeps_its_scores(scores_of, shared):
+    paper = yaml.safe_load((Path(__file__).parents[2] / "config/paper.yaml").read_text("utf-8"))
+    one_fold = {"repeats": 1, "folds_run": 1, "sizes": [0], "betas": [0.5]}
+    part = {"datasets": ["german"], "classifiers": ["lightgbm"], "dataset_catalogue": {}}
+    part |= {"selectors": ["none", "random", "hypper"], "mirror": str(shared / "datasets")}
+    scores = scores_of(**paper | one_fold | part).set_index(["scenario", "method"])
+    found = scores.loc[list(PAPER_ON_GERMAN), ["ap", "brier", "validation_ap"]]
+    np.testing.assert_allclose(found, list(PAPER_ON_GERMAN.values()), atol=1e-7)
+
+
+def test_a_classifier_is_offered_threads_types_and_groups(plan_of, execute, make_orders):
+    Path("spy.py").write_text(
+        "from sklearn.dummy import DummyClassifier\n"
+        "seen = []\n"
+        "class Spy(DummyClassifier):\n"
+        "    def __init__(self, n_jobs=-1, types=None):\n"
+        "        super().__init__()\n"
+        "        self.n_jobs, self.types = n_jobs, types\n"
+        "    def fit(self, X, y, groups=None):\n"
+        "        seen.append((self.n_jobs, self.types, (groups == X['visits']).all()))\n"
+        "        return super().fit(X, y)\n"
+    )
+    visits = np.arange(400) % 10
+    make_orders().assign(visits=visits, customer=visits).to_csv("orders.csv", index=False)
+    plan = plan_of(
+        dataset_catalogue={
+            "orders": {"path": "orders.csv", "target": "returned", "group": "customer"}
+        },
+        classifiers=["spy"],
+        classifier_catalogue={"spy": {"estimator": "spy.py:Spy", "input": "table"}},
+    )
+    (path,) = execute(plan, "preprocess")
+    table = store.load(path)
+    table["schema"]["columns"][0]["kind"] = "tags"
+    store.save(path, table)
+    execute(plan, "train")
+    assert resolve("spy.py:seen") == [(1, {"shop": "tags"}, True)] * 4
 
 
 @pytest.mark.parametrize("classes", [2, 4])

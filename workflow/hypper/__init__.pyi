@@ -1,6 +1,8 @@
 from . import plot as plot
 from . import stats as stats
+from .classifiers.catboost import CatBoostClassifier as CatBoostClassifier
 from .classifiers.hypper import HypperClassifier as HypperClassifier
+from .classifiers.lightgbm import LightGBMClassifier as LightGBMClassifier
 from .classifiers.resampled import ResampledClassifier as ResampledClassifier
 from .graph.hypergraph import Hypergraph as Hypergraph
 from .samplers.cleaning import MixedENN as MixedENN
@@ -15,5 +17,6 @@ from .samplers.random import MixedRandomOverSampler as MixedRandomOverSampler
 from .samplers.random import MixedRandomUnderSampler as MixedRandomUnderSampler
 from .samplers.scut import SCUT as SCUT
 from .samplers.smote import MixedSMOTE as MixedSMOTE
+from .saved.loading import load as load
 from .selectors.forward import ForwardSelector as ForwardSelector
 from .selectors.hypper import HypperSelector as HypperSelector

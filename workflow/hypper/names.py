@@ -2,4 +2,8 @@
 
 CONTROL = "none"
 RANDOM = "random_under"
-BOOSTERS = ("lightgbm", "catboost")
+# What a config may write as `estimator` in place of an import path.
+BOOSTERS = {
+    "lightgbm": "hypper.classifiers.lightgbm:LightGBMClassifier",
+    "catboost": "hypper.classifiers.catboost:CatBoostClassifier",
+}

@@ -15,15 +15,15 @@ def ranking_curve(is_positive: np.ndarray, risk: np.ndarray) -> tuple[np.ndarray
     return risk[order][ends], np.cumsum(is_positive[order])[ends], ends + 1
 
 
-def one_against_rest(labels: np.ndarray, proba: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+def one_against_rest(codes: np.ndarray, proba: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     """Pair truth and risk: for the positive class of two, or else for every class."""
     classes = [1] if proba.shape[1] == 2 else range(proba.shape[1])
-    return [(labels == code, proba[:, code]) for code in classes]
+    return [(codes == code, proba[:, code]) for code in classes]
 
 
-def average_precision(labels: np.ndarray, proba: np.ndarray) -> float:
+def average_precision(codes: np.ndarray, proba: np.ndarray) -> float:
     """Return the positive class's average precision, or the mean over several classes."""
-    return float(np.mean([binary_precision(*pair) for pair in one_against_rest(labels, proba)]))
+    return float(np.mean([binary_precision(*pair) for pair in one_against_rest(codes, proba)]))
 
 
 def binary_precision(is_positive: np.ndarray, risk: np.ndarray) -> float:

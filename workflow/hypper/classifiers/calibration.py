@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
+from scipy.optimize import minimize
 
 from hypper.arrays import deal_folds
 
@@ -16,14 +18,18 @@ LEAST_SLOPE = 0.01
 _TINY = 1e-15
 
 
-def holdouts(codes: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def holdouts(codes: np.ndarray, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield the training and held-out rows of as many stratified folds as calibration needs."""
     counts = np.bincount(codes)
     folds = deal_folds(codes, _FOLDS, np.random.default_rng(0))
-    # Every fit needs every class, so the only row of a class stays in training too.
-    alone = (counts == 1)[codes]
+    if groups is not None:
+        folds = pd.Series(folds).groupby(groups, dropna=False).transform("first").to_numpy()
     for fold in range(min(_FOLDS, len(codes), -(-_ENOUGH_ROWS * _FOLDS // counts.min()))):
-        yield np.flatnonzero((folds != fold) | alone), np.flatnonzero(folds == fold)
+        held = folds == fold
+        # Every fit needs every class, so a class that lies wholly in a fold stays in training too.
+        alone = (np.bincount(codes, held) == counts)[codes]
+        if held.any():
+            yield np.flatnonzero(~held | alone), np.flatnonzero(held)
 
 
 @dataclass(frozen=True)
@@ -34,23 +40,22 @@ class Calibration:
     offsets: list[float]
 
     @classmethod
-    def fit(cls, labels: np.ndarray, proba: np.ndarray, repeats: int = 1) -> Self:
+    def fit(cls, codes: np.ndarray, proba: np.ndarray, weights: Any = 1.0) -> Self:
         """Fit by maximum likelihood, which makes each class's mean probability its rate.
 
-        `labels` are class codes. Each row may stand once for each of `repeats` repeats.
+        `codes` are the rows' classes, and `weights` one number for all rows or for each.
         """
-        from scipy.optimize import minimize  # Slow to import, and `apply` does without it.
-
-        logs, truth = _logs(proba), labels[:, None] == np.arange(proba.shape[1])
+        logs, truth = _logs(proba), codes[:, None] == np.arange(proba.shape[1])
+        weights = np.reshape(weights, (-1, 1))
         # On this scale the optimiser's tolerance is relative to the rarest class's rate.
-        rarest = max(1, truth.sum(axis=0).min())
+        rarest = max(weights.mean(), (weights * truth).sum(axis=0).min())
 
         def loss(terms: np.ndarray) -> tuple[float, np.ndarray]:
             fitted = _normalised(terms[0] * logs + terms[1:])
-            errors = np.exp(fitted) - truth
+            errors = weights * (np.exp(fitted) - truth)
             # A unit normal prior holds the slope near 1 when the classes separate perfectly.
-            pull = repeats * (terms[0] - 1)
-            value = pull * (terms[0] - 1) / 2 - fitted[truth].sum()
+            pull = terms[0] - 1
+            value = pull**2 / 2 - (weights * fitted)[truth].sum()
             gradient = np.append(pull + (errors * logs).sum(), errors.sum(axis=0))
             return value / rarest, gradient / rarest
 

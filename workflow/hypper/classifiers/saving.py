@@ -19,6 +19,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.utils.validation import check_is_fitted
 
 from hypper.errors import UserError
 from hypper.files import atomic, write_text
@@ -27,7 +28,9 @@ FORMAT_VERSION = 2
 MANIFEST = "model.json"
 _TAG = "$"
 # Loading imports and builds nothing outside these.
-_PACKAGES = tuple(f"hypper.{p}." for p in ("classifiers", "encoders", "graph", "samplers"))
+_PACKAGES = tuple(
+    f"hypper.{p}." for p in ("classifiers", "encoders", "frames", "graph", "samplers", "saved")
+)
 _FROM_TEXT: dict[str, Callable[[str], Any]] = {
     "Timestamp": pd.Timestamp,
     "Timedelta": pd.Timedelta,
@@ -46,8 +49,6 @@ class Savable:
 
     def save(self, folder: str | Path) -> None:
         """Write the fitted model into a folder, which `hypper.load` reads."""
-        from sklearn.utils.validation import check_is_fitted
-
         check_is_fitted(self)
         save(self, folder)
 
@@ -61,13 +62,18 @@ class Savable:
         return _with_attributes(cls, state)
 
 
-def can_save(thing: Any) -> bool:
-    """Tell whether an estimator, fitted or not, is made of savable parts only."""
+def can_save(estimator: Any) -> bool:
+    """Tell whether an estimator, fitted or not, offers to be saved and has savable parts only."""
+    return hasattr(estimator, "to_state") and is_storable(estimator)
+
+
+def is_storable(thing: Any) -> bool:
+    """Tell whether the format can hold something."""
     try:
         _Writer().pack(thing)
     except UserError:
         return False
-    return hasattr(thing, "to_state")
+    return True
 
 
 def save(model: Any, folder: str | Path, about: dict[str, Any] | None = None) -> None:
@@ -193,6 +199,10 @@ class _Writer:
             return ["dict", [list(pair) for pair in value.items()]]
         if kind in (tuple, set, frozenset):
             return [kind.__name__, list(value)]
+        if kind is pd.Interval:
+            return ["interval", value.left, value.right, value.closed]
+        if kind is pd.Period:
+            return ["period", str(value), value.freqstr]
         if kind.__name__ in _FROM_TEXT:
             return ["text", kind.__name__, str(value)]
         raise UserError(
@@ -213,6 +223,8 @@ class _Reader:
                 .set_axis(names, axis=1)
             ),
             "range": pd.RangeIndex,
+            "interval": pd.Interval,
+            "period": pd.Period,
             "index": lambda v, name: pd.Index(v, v.dtype, name=name, tupleize_cols=False),
             "series": lambda v, index, name: pd.Series(v, index, v.dtype, name),
             "categorical": pd.Categorical.from_codes,

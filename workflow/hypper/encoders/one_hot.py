@@ -1,13 +1,15 @@
 """Mixed tables as numbers, for methods from other libraries, and back again."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
 
 from hypper.graph.encoding import Codebook, as_numbers, encode_column, is_quantity
+from hypper.validation import check_table
 
 BINS = 16
 # Wider than this, a matrix stays sparse. Narrower, dense is several times faster.
@@ -27,30 +29,44 @@ class _Scale:
         return 1 + self.has_gaps
 
 
-class OneHot:
-    """Scaled numbers and one-hot categories, learned from the table given.
+class OneHot(TransformerMixin, BaseEstimator):
+    """Standardised numbers and one-hot categories.
 
-    With `kind="indicators"` numbers are cut into bins and are one-hot too.
+    Parameters
+    ----------
+    kind : {"numbers", "indicators"}, default="numbers"
+        With "indicators", numbers are cut into bins and are one-hot too.
+
+    Attributes
+    ----------
+    owners_ : ndarray of int
+        For each column of the output, the position of the column that it comes from.
     """
 
-    def __init__(self, table: pd.DataFrame, kind: str) -> None:
-        self.dtypes = table.dtypes
-        self.coders = [_learn(column, kind) for _, column in table.items()]
-        self.owners = np.repeat(np.arange(len(self.coders)), [c.size for c in self.coders])
+    def __init__(self, kind: str = "numbers") -> None:
+        self.kind = kind
 
-    def transform(self, table: pd.DataFrame) -> Any:
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn each column's categories, or its mean and spread."""
+        table = check_table(self, X, reset=True)
+        self.empty_ = table.iloc[:0]
+        self.coders_ = [_learn(column, self.kind) for _, column in table.items()]
+        self.owners_ = np.repeat(np.arange(len(self.coders_)), [c.size for c in self.coders_])
+        return self
+
+    def transform(self, X: Any) -> Any:
         """Return the rows as a matrix. An unseen value is all zeros."""
-        columns = (column for _, column in table.items())
-        matrix = sparse.hstack(list(map(_encode, self.coders, columns)), format="csr")
+        columns = (column for _, column in check_table(self, X, reset=False).items())
+        matrix = sparse.hstack(list(map(_encode, self.coders_, columns)), format="csr")
         return matrix.toarray() if matrix.shape[1] <= DENSE_COLUMNS else matrix
 
-    def inverse(self, matrix: Any) -> pd.DataFrame:
+    def inverse_transform(self, matrix: Any) -> pd.DataFrame:
         """Return the table nearest to a matrix: each category is the one with the largest share."""
         matrix = sparse.csc_array(matrix)
         columns = {
-            name: _decode(coder, matrix[:, self.owners == position], dtype)
+            name: _decode(coder, matrix[:, self.owners_ == position], dtype)
             for position, (coder, (name, dtype)) in enumerate(
-                zip(self.coders, self.dtypes.items(), strict=True)
+                zip(self.coders_, self.empty_.dtypes.items(), strict=True)
             )
         }
         return pd.DataFrame(columns)

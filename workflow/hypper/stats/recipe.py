@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from hypper.errors import UserError
-from hypper.names import BOOSTERS, CONTROL
+from hypper.names import CONTROL
 from hypper.stats.paired import BETTER, compare
 from hypper.stats.scores import FOLD, in_order
 
@@ -39,7 +39,7 @@ class Recommendation:
 def recommend(scores: pd.DataFrame, alpha: float = 0.05) -> Recommendation:
     """Choose a recipe on validation scores alone, and quote its AP from test scores.
 
-    The candidates are LightGBM's and CatBoost's rows, if there are any, without the
+    The candidates are the rows marked ``savable``, if there are any, without the
     methods that were skipped on some folds. Doing nothing wins ties.
 
     Parameters
@@ -75,8 +75,8 @@ def _candidates(scores: pd.DataFrame) -> pd.DataFrame:
     scored = in_order(scores).dropna(subset=["ap", "validation_ap"])
     if scored.empty:
         raise UserError("No method could be scored, so there is nothing to recommend.")
-    boosted = scored[scored["classifier"].isin(BOOSTERS)]
-    scored = boosted if len(boosted) else scored
+    if "savable" in scored and scored["savable"].any():
+        scored = scored[scored["savable"].astype(bool)]
     # A mean over fewer folds may be a mean over easier ones.
     folds = scored.groupby(RECIPE)["ap"].transform("size")
     complete = scored[folds == folds.max()]

@@ -4,20 +4,63 @@ import hashlib
 import inspect
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from hypper.errors import UserError
 from hypper.names import BOOSTERS
+from hypper.study.config.entries import EncoderEntry
 
-# A method as plain data: estimator, params, grid, input, max_rows; for samplers draws and bags.
+# A `MethodSpec` as the plain data that plans digest.
 Spec = dict[str, Any]
+# One point of a grid.
 Setting = dict[str, Any]
 # Numbers a sampler's repeated draws among its settings; no estimator is given it.
 DRAW = "#draw"
+_NEEDED = {"sampler": "fit_resample", "selector": "get_support", "classifier": "predict_proba"}
+
+
+class MethodSpec(BaseModel):
+    """What a job needs to know of a method. The catalogues' entries describe the fields."""
+
+    estimator: str
+    params: dict[str, Any] = {}
+    grid: list[dict[str, list[Any]]] = []
+    input: str = "table"
+    max_rows: int | None = None
+    draws: int = 1
+    bags: int = 1
+    encoder: EncoderEntry | None = None
+
+    def settings(self) -> list[Setting]:
+        """List every point of the grid once."""
+        return settings_of(dict(self))
+
+    def too_many_rows(self, rows: int) -> str:
+        """Give the reason to skip the method on this many training rows, if there is one."""
+        if self.max_rows is None or rows <= self.max_rows:
+            return ""
+        return f"skipped: {rows:,} training rows are more than its max_rows of {self.max_rows:,}"
+
+    def build(self, setting: Setting, seed: int | None, **offered: Any) -> Any:
+        """Make the method at one setting, with each of `offered` that it takes and lacks."""
+        params = {**self.params, **setting}
+        params.pop(DRAW, None)
+        if self.estimator not in BOOSTERS:
+            return _call(self.estimator, params, seed, **offered)
+        # Without this key, a config's booster has the library's own defaults.
+        scaled = params.pop("scale_to_rows", False) if self.estimator == "lightgbm" else False
+        offered |= {"params": params, "scale_to_rows": scaled}
+        return _call(BOOSTERS[self.estimator], {}, seed, **offered)
+
+    def build_encoder(self, seed: int, **offered: Any) -> Any:
+        """Make the transformer that comes before the sampler, if there is one."""
+        return self.encoder and _call(self.encoder.estimator, self.encoder.params, seed, **offered)
 
 
 def canonical(value: Any) -> str:
@@ -36,14 +79,6 @@ def settings_of(spec: Spec) -> list[Setting]:
     grids = [{**grid, **draws} for grid in spec.get("grid") or [{}]]
     points = (dict(zip(g, values, strict=True)) for g in grids for values in product(*g.values()))
     return [point for _, point in sorted({canonical(p): p for p in points}.items())]
-
-
-def too_many_rows(spec: Spec, rows: int) -> str:
-    """Give the reason to skip a method on this many training rows, if there is one."""
-    limit = spec["max_rows"]
-    if limit is None or rows <= limit:
-        return ""
-    return f"skipped: {rows:,} training rows are more than its max_rows of {limit:,}"
 
 
 def split_path(path: str) -> tuple[Path, str, str]:
@@ -67,6 +102,12 @@ def resolve(path: str) -> Any:
         raise UserError(f"cannot import {path}: {error}") from error
 
 
+def code_paths(spec: Spec) -> tuple[str, ...]:
+    """List the import paths of a method, of its encoder and of the objects among its parameters."""
+    encoder = [spec["encoder"]["estimator"]] if spec.get("encoder") else []
+    return BOOSTERS.get(spec["estimator"], spec["estimator"]), *encoder, *import_paths(spec)
+
+
 def import_paths(value: Any) -> Iterator[str]:
     """Find every `{import: path}` among some parameters."""
     if isinstance(value, dict):
@@ -78,19 +119,37 @@ def import_paths(value: Any) -> Iterator[str]:
             yield from import_paths(inner)
 
 
-def build(spec: Spec, setting: Setting, seed: int | None, **fixed: Any) -> Any:
-    """Make a method at one point of its grid."""
-    params = {**spec["params"], **setting}
-    params.pop(DRAW, None)
-    return _call(spec["estimator"], params, seed, **fixed)
+def check_method(spec: Spec, kind: str, sized: bool = False) -> None:
+    """Build a "sampler", "selector" or "classifier" at each setting, to find mistakes early."""
+    method = MethodSpec(**spec)
+    for setting in method.settings():
+        made = method.build(setting | ({"sampling_strategy": "auto"} if sized else {}), 0)
+        if hasattr(made, "checked_params"):
+            made.checked_params()
+    if not hasattr(made, _NEEDED[kind]):
+        raise UserError(f"{method.estimator} is no {kind}: it has no {_NEEDED[kind]}.")
+    if method.encoder and not hasattr(method.build_encoder(0), "fit_transform"):
+        raise UserError(f"{method.encoder.estimator} is no encoder: it has no fit_transform.")
 
 
-def _call(path: str, params: dict[str, Any], seed: int | None, **fixed: Any) -> Any:
+def check_savable(classifiers: Iterable[Spec]) -> None:
+    """Refuse to promise a saved model if no classifier can be saved."""
+    from hypper.classifiers.saving import can_save  # Most plans need no scikit-learn.
+
+    methods = (MethodSpec(**spec) for spec in classifiers)
+    if not any(m.input == "table" and can_save(m.build(m.settings()[0], 0)) for m in methods):
+        raise UserError(
+            "config key save_model: needs a classifier that can be saved, such as lightgbm or "
+            "catboost, among `classifiers`."
+        )
+
+
+def _call(path: str, given: dict[str, Any], seed: int | None, **offered: Any) -> Any:
     make = resolve(path)
-    arguments = {key: _argument(value, seed) for key, value in params.items()} | fixed
     accepted = inspect.signature(make).parameters
-    if "random_state" in accepted:
-        arguments.setdefault("random_state", seed)
+    offered = {"random_state": seed, **offered}
+    arguments = {key: value for key, value in offered.items() if key in accepted}
+    arguments |= {key: _argument(value, seed) for key, value in given.items()}
     try:
         return make(**arguments)
     except TypeError as error:
@@ -108,6 +167,10 @@ def _argument(value: Any, seed: int | None) -> Any:
 
 
 def model_module(spec: Spec) -> str:
-    """Name the module that fits a classifier."""
-    booster = spec["estimator"] if spec["estimator"] in BOOSTERS else "outside"
-    return f"hypper.study.models.{booster}"
+    """Name the module of a classifier."""
+    return split_path(code_paths(spec)[0])[1] if spec["estimator"] in BOOSTERS else __name__
+
+
+def build(spec: Spec, setting: Setting, seed: int | None, **fixed: Any) -> Any:
+    """Make a method at one point of its grid."""
+    return MethodSpec(**spec).build(setting | fixed, seed)

@@ -60,6 +60,15 @@ class Method(BaseModel):
         super().__init__(grid=[grid] if isinstance(grid, dict) else grid, **fields)
 
 
+class EncoderEntry(BaseModel):
+    """A transformer that comes before a sampler."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    estimator: str = Field(description="Its import path.")
+    params: Params = Field({}, description="Its arguments.")
+
+
 class SamplerEntry(Method):
     """A sampler of the catalogue."""
 
@@ -72,6 +81,11 @@ class SamplerEntry(Method):
         "for as many as it has settings.",
     )
     bags: PositiveInt = Field(1, description="Samples drawn, whose models are averaged.")
+    encoder: EncoderEntry | None = Field(
+        None,
+        description="The `estimator` and `params` of a transformer. It is fitted to all training "
+        "rows, and the sampler and the classifier get its output.",
+    )
     job: str | None = Field(
         None,
         pattern=r"^\w+$",

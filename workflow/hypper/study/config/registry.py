@@ -3,7 +3,7 @@
 from typing import Any
 
 from hypper.errors import UserError, unknown
-from hypper.study.config.building import build
+from hypper.study.config.building import MethodSpec
 from hypper.study.config.schema import load_config
 from hypper.study.config.variants import sampler_spec
 
@@ -16,7 +16,8 @@ def default_sampler(name: str, seed: int | None) -> Any:
         key: spec
         for key, spec in specs.items()
         if spec and spec["input"] == "table" and spec["bags"] == spec["draws"] == 1
+        if "encoder" not in spec
     }
     if name not in single:
         raise UserError(unknown("method", name, single))
-    return build(single[name], {}, seed)
+    return MethodSpec(**single[name]).build({}, seed)

@@ -39,8 +39,8 @@ def variants(config: Config, dataset: str) -> list[Variant]:
         spec = _spec(selector)
         sizes = config.betas if spec and selector.sized else [None]
         found += [Variant("selection", name, size, spec, name) for size in sizes]
-    labels = [(variant.scenario, variant.method) for variant in found]
-    if twice := [method for scenario, method in labels if labels.count((scenario, method)) > 1]:
+    names = [(variant.scenario, variant.method) for variant in found]
+    if twice := [method for scenario, method in names if names.count((scenario, method)) > 1]:
         raise UserError(f"config: two methods would both be called {twice[0]!r}; rename one.")
     scenarios = config.dataset_catalogue[dataset].scenarios
     return [variant for variant in found if variant.scenario in scenarios]
@@ -61,7 +61,8 @@ def sampler_spec(config: Config, name: str) -> Spec | None:
     spec, draws = _spec(entry), entry.draws
     if isinstance(draws, str):
         draws = len(settings_of(_spec(config.sampler_catalogue[draws]) or {}))
-    return spec and {**spec, "draws": draws, "bags": entry.bags}
+    encoder = {"encoder": entry.encoder.model_dump()} if entry.encoder else {}
+    return spec and {**spec, "draws": draws, "bags": entry.bags, **encoder}
 
 
 def classifier_spec(config: Config, name: str) -> Spec:

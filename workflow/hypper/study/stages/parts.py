@@ -1,41 +1,64 @@
 """A fold's training, validation and test rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from hypper.classifiers.rows import Rows
+from hypper.evaluation.splits import TRAIN as TRAIN
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
-
-TRAIN, VALIDATION, TEST, UNUSED = range(4)
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """Some rows of a table, with their class codes."""
+    """Some rows of a prepared table, with their class codes and its columns of tags or text."""
 
     features: pd.DataFrame
-    labels: np.ndarray
+    codes: np.ndarray
+    groups: np.ndarray | None
+    times: np.ndarray | None
+    types: dict[str, str]
+
+    @classmethod
+    def load(cls, path: str) -> "Part":
+        """Read all rows."""
+        table = store.load(path, "features", "labels", "groups", "times", "schema")
+        kinds = {column["name"]: column["kind"] for column in table["schema"]["columns"]}
+        types = {name: kind for name, kind in kinds.items() if kind in ("tags", "text")}
+        return cls(table["features"], table["labels"], table["groups"], table["times"], types)
+
+    @property
+    def labels(self) -> np.ndarray:
+        """The class codes."""
+        return self.codes
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The rows as estimators are fitted on them."""
+        return Rows.of(self.features, self.codes.astype(int), None, self.groups, self.times)
+
+    def take(self, chosen: np.ndarray) -> "Part":
+        """Return the rows of a mask."""
+        taken = self.features[chosen].reset_index(drop=True)
+        # Even the list of categories must not tell of the other rows.
+        for name in taken.select_dtypes("category"):
+            categories = taken[name].cat.categories
+            seen = np.bincount(taken[name].array.codes + 1, minlength=len(categories) + 1)[1:]
+            taken[name] = taken[name].cat.set_categories(categories[seen > 0].sort_values())
+        groups, times = (None if v is None else v[chosen] for v in (self.groups, self.times))
+        return Part(taken, self.codes[chosen], groups, times, self.types)
+
+    def only(self, names: list[str]) -> "Part":
+        """Return some of the columns."""
+        types = {name: kind for name, kind in self.types.items() if name in names}
+        return replace(self, features=self.features[names], types=types)
 
 
 def load_parts(task: Task, *roles: int) -> list[Part]:
     """Return the rows that have these roles in a task's fold."""
-    table = store.load(task.inputs["table"], "features", "labels")
+    table = Part.load(task.inputs["table"])
     role_of = store.load(task.inputs["folds"])[task.settings["fold"]]
-    return [_take(table["features"], table["labels"], role_of == role) for role in roles]
-
-
-def fold_key(task: Task) -> tuple[str, int]:
-    """What tasks on the same rows have in common."""
-    return task.inputs["folds"], task.settings["fold"]
-
-
-def _take(features: pd.DataFrame, labels: np.ndarray, rows: np.ndarray) -> Part:
-    taken = features[rows].reset_index(drop=True)
-    # Even the list of categories must not tell of the other rows.
-    for name in taken.select_dtypes("category"):
-        categories = taken[name].cat.categories
-        seen = np.bincount(taken[name].array.codes + 1, minlength=len(categories) + 1)[1:]
-        taken[name] = taken[name].cat.set_categories(categories[seen > 0].sort_values())
-    return Part(taken, labels[rows])
+    return [table.take(role_of == role) for role in roles]

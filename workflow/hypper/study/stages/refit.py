@@ -6,80 +6,87 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic import BaseModel
 
 from hypper.classifiers.calibration import Calibration
+from hypper.classifiers.resampled import ResampledClassifier
 from hypper.evaluation.thresholds import choose_threshold
 from hypper.files import atomic
-from hypper.samplers.base import Training
-from hypper.stats.recipe import recommend
+from hypper.saved.model import StudyModel
+from hypper.stats.recipe import RECIPE, recommend
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
-from hypper.study.config.building import canonical
-from hypper.study.fitting import EVERYTHING, Fitter
-from hypper.study.models.base import Recipe
-from hypper.study.saved import SavedModel
+from hypper.study.config.building import MethodSpec, Setting, canonical
+from hypper.study.stages import estimators
+from hypper.study.stages.candidates import PrepareSettings
+from hypper.study.stages.outcomes import Fold, Recipe
 from hypper.study.stages.parts import Part
-from hypper.study.stages.resample import sample
-from hypper.study.stages.scoring import read_folds
 from hypper.study.stages.selection import rank
+from hypper.tables.schema import Schema
 
-_RECIPE = ("scenario", "classifier", "method")
+
+class RefitSettings(BaseModel):
+    """The recipes to choose from, and the aim of the threshold."""
+
+    methods: list[Recipe]
+    classifiers: dict[str, MethodSpec]
+    threshold: dict[str, float | None]
+    seed: int
 
 
 def refit(task: Task) -> None:
     """Save one dataset's model."""
+    settings = RefitSettings(**task.settings)
     scores = [store.load(path, "scores")["scores"] for path in task.named("scores/").values()]
     choice = recommend(pd.concat(scores, ignore_index=True))
-    names = {key: getattr(choice, key) for key in _RECIPE}
-    method = next(m for m in task.settings["methods"] if names.items() <= m.items())
-    folds = [fold for fold in read_folds(task, method) if "validation" in fold]
-    setting, classifier_setting = _usual_settings(folds)
+    names = {key: getattr(choice, key) for key in RECIPE}
+    recipe = next(r for r in settings.methods if r.model_dump(include=set(RECIPE)) == names)
+    folds = [fold for fold in recipe.read_folds(task) if fold.validation]
+    chosen = _usual_settings(folds)
+    estimator, features = _fit(task, settings, recipe, *chosen)
 
-    table = store.load(task.inputs["table"], "features", "labels", "classes", "schema")
-    part, seed = Part(table["features"], table["labels"]), task.settings["seed"]
-    spec = task.settings["classifiers"][choice.classifier]
-    beta = method["size"] if choice.scenario == "selection" else None
-    recipe = Recipe(spec, classifier_setting, seed, task.threads)
-    fitter, candidate = Fitter(part, spec), _candidate(part, method, setting, seed)
-    fitted = fitter.unbias(fitter.fit(recipe, candidate, beta), candidate)
-
-    calibration, cut = _calibrate(folds, task.settings["threshold"])
-    about = names | {"setting": setting | classifier_setting, "test_ap": choice.ap}
-    about |= {"threshold_aim": task.settings["threshold"], "on_validation": cut}
-    model = SavedModel(
-        spec["estimator"],
-        fitted,
-        calibration,
-        table["classes"],
-        cut.get("threshold"),
-        table["schema"],
-        about,
+    codes, proba = map(np.concatenate, zip(*(fold.validation or () for fold in folds), strict=True))
+    calibration, cut = None, {}
+    # Rescaled, a model's reasons would no longer add up to its score.
+    if not hasattr(estimator, "explain"):
+        calibration = Calibration.fit(codes, proba, 1 / len({fold.repeat for fold in folds}))
+        proba = calibration.apply(proba)
+    if proba.shape[1] == 2:
+        cut = choose_threshold(codes == 1, proba[:, 1], **settings.threshold)
+    about = names | {"setting": chosen[0] | chosen[1], "test_ap": choice.ap}
+    about |= {"threshold_aim": settings.threshold, "on_validation": cut}
+    table = store.load(task.inputs["table"], "classes", "schema")
+    schema = Schema(**table["schema"]).only(features)
+    model = StudyModel(
+        estimator, schema, table["classes"], calibration, cut.get("threshold"), about
     )
     with atomic(task.output) as folder:
         model.save(folder)
 
 
-def _usual_settings(folds: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _usual_settings(folds: list[Fold]) -> list[Setting]:
     """Return the method's and the classifier's setting that tuning chose most often."""
-    votes = Counter(canonical([fold["setting"], fold["classifier_setting"]]) for fold in folds)
+    votes = Counter(canonical([f.outcome.setting, f.outcome.classifier_setting]) for f in folds)
     return json.loads(votes.most_common(1)[0][0])
 
 
-def _candidate(part: Part, method: dict[str, Any], setting: Any, seed: int) -> dict[str, Any]:
-    if method["spec"] is None:
-        return EVERYTHING
-    if method["scenario"] == "selection":
-        return rank(part, method["spec"], setting, seed)
-    training = Training.of(part.features, part.labels)
-    return sample(training, method["spec"], setting, method["size"], seed)
-
-
-def _calibrate(
-    folds: list[dict[str, Any]], aim: dict[str, Any]
-) -> tuple[Calibration, dict[str, float]]:
-    halves = (fold["validation"] for fold in folds)
-    labels, proba = (np.concatenate(side) for side in zip(*halves, strict=True))
-    calibration = Calibration.fit(labels, proba, len({fold["repeat"] for fold in folds}))
-    if proba.shape[1] > 2:
-        return calibration, {}
-    return calibration, choose_threshold(labels == 1, calibration.apply(proba)[:, 1], **aim)
+def _fit(
+    task: Task, settings: RefitSettings, recipe: Recipe, setting: Setting, own_setting: Setting
+) -> tuple[Any, list[str]]:
+    """Return the recipe's estimator, fitted to all rows, and the columns that it takes."""
+    part, seed, threads = Part.load(task.inputs["table"]), settings.seed, task.threads
+    method = recipe.spec and PrepareSettings(method=recipe.spec, seed=seed, size=recipe.size)
+    if method and recipe.scenario == "selection":
+        part = part.only(rank(method, setting, part).features(list(part.features), recipe.size))
+    encoder = method and estimators.build_encoder(method, threads, part)
+    classifier, types = (
+        settings.classifiers[recipe.classifier],
+        part.types if encoder is None else {},
+    )
+    estimator = estimators.build_classifier(classifier, own_setting, seed, threads, types)
+    if method and recipe.scenario == "resampling":
+        samplers = estimators.build_samplers(method, setting, part)
+        options = {"encoder": encoder, "sampler_input": method.method.input, "calibration": "rate"}
+        estimator = ResampledClassifier(estimator, samplers, **options)
+    part.rows.fit(estimator)
+    return estimator, list(part.features)

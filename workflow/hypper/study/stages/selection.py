@@ -6,39 +6,35 @@ from typing import Any
 import numpy as np
 
 from hypper.encoders.one_hot import OneHot
-from hypper.study.cache import store
+from hypper.evaluation.splits import TRAIN
 from hypper.study.cache.tasks import Task
-from hypper.study.config.building import Spec, build, seed_of, settings_of, too_many_rows
-from hypper.study.stages.parts import TRAIN, Part, load_parts
+from hypper.study.config.building import Setting
+from hypper.study.stages.candidates import Candidate, Prepared, PrepareSettings, Ranking
+from hypper.study.stages.estimators import build_selector
+from hypper.study.stages.parts import Part, load_parts
 
 
 def select(task: Task) -> None:
     """Write a selector's ranking and its own choice for one fold; every β cuts that ranking."""
-    (part,) = load_parts(task, TRAIN)
-    spec = task.settings["method"]
-    problem = too_many_rows(spec, len(part.labels))
-    settings = [] if problem else settings_of(spec)
-    candidates = [rank(part, spec, setting, task.settings["seed"]) for setting in settings]
-    store.save(task.output, {"problem": problem, "candidates": candidates})
+    settings, (part,) = PrepareSettings(**task.settings), load_parts(task, TRAIN)
+    problem = settings.method.too_many_rows(len(part.codes))
+    grid = [] if problem else settings.method.settings()
+    Prepared(settings, problem, [rank(settings, each, part) for each in grid]).save(task.output)
 
 
-def rank(part: Part, spec: Spec, setting: dict[str, Any], seed: int) -> dict[str, Any]:
+def rank(settings: PrepareSettings, setting: Setting, part: Part) -> Candidate:
     """Fit a selector at one setting. A feature stands where the best of its columns does."""
-    selector = build(spec, setting, seed_of(seed, setting))
-    started = time.process_time()
+    selector, started = build_selector(settings, setting, part), time.process_time()
     given, owners = part.features, np.arange(part.features.shape[1])
-    if spec["input"] != "table":
-        coder = OneHot(part.features, spec["input"])
-        given, owners = coder.transform(part.features), coder.owners
-    selector.fit(given, part.labels.astype(int))
+    if settings.method.input != "table":
+        one_hot = OneHot(settings.method.input)
+        given, owners = one_hot.fit_transform(part.features), one_hot.owners_
+    selector.fit(given, part.codes.astype(int))
     support = selector.get_support()
     columns = np.lexsort([-_merit(selector, len(owners)), ~support])
-    return {
-        "setting": setting,
-        "order": list(dict.fromkeys(owners[columns].tolist())),
-        "chosen": np.unique(owners[support]).tolist(),
-        "seconds": time.process_time() - started,
-    }
+    order = list(dict.fromkeys(owners[columns].tolist()))
+    ranking = Ranking(order, chosen=np.unique(owners[support]).tolist())
+    return Candidate(setting, time.process_time() - started, ranking=ranking)
 
 
 def _merit(selector: Any, n_columns: int) -> np.ndarray:

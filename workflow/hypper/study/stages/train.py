@@ -1,34 +1,54 @@
-"""The `train` stage: fit every setting, pick one on validation, and write its predictions."""
+"""The `train` stage: evaluate an estimator on a split, with its setting picked on validation."""
 
 import resource
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, product
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
+from pydantic import BaseModel
 
-from hypper.evaluation.selection_bias import luck, precision_in_halves, random_halves
-from hypper.precision import average_precision
+from hypper.classifiers.resampled import ResampledClassifier
+from hypper.classifiers.rows import Rows
+from hypper.classifiers.saving import can_save, is_storable
+from hypper.errors import UserError
+from hypper.evaluation.splits import TEST, TRAIN, VALIDATION
+from hypper.evaluation.tuning import tune
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
-from hypper.study.config.building import canonical, settings_of, too_many_rows
-from hypper.study.fitting import EVERYTHING, Fitted, Fitter, UnfittableError
-from hypper.study.models.base import Recipe
-from hypper.study.stages.parts import TEST, TRAIN, VALIDATION, Part, load_parts
+from hypper.study.config.building import MethodSpec, Setting, canonical
+from hypper.study.stages.candidates import Candidate, Prepared
+from hypper.study.stages.estimators import build_classifier, build_encoder
+from hypper.study.stages.outcomes import Outcome
+from hypper.study.stages.parts import Part, load_parts
+
+
+class TrainSettings(BaseModel):
+    """What decides a classifier's fits on one fold, beside the stored candidates."""
+
+    classifier: MethodSpec
+    beta: float | None
+    seed: int
+    shortlist: int | None = None
+
+
+class UnfittableError(UserError):
+    """A sample or a choice of features leaves nothing to learn from."""
 
 
 @dataclass(frozen=True)
 class Trial:
-    """One setting of a method and of the classifier, fitted and tried on validation."""
+    """One setting of a method and of the classifier, fitted."""
 
-    candidate: dict[str, Any]
-    recipe: Recipe
-    fitted: Fitted
+    candidate: Candidate
+    setting: Setting
+    features: list[str]
+    model: Any
+    n_rows: int
     seconds: float
-    proba: np.ndarray
-    ap: float
+    savable: bool
 
 
 def cpu_seconds() -> float:
@@ -40,99 +60,125 @@ def cpu_seconds() -> float:
 def train(task: Task) -> None:
     """Write one method's predictions for one fold, or the reason why there are none."""
     training, validation, test = load_parts(task, TRAIN, VALIDATION, TEST)
-    result = {"n_train": len(training.labels), "n_test": len(test.labels), "tried": {}, "luck": 0}
+    outcome = Outcome(n_train=len(training.codes), n_test=len(test.codes))
     try:
-        result |= _tune(task, training, validation, test)
+        outcome = replace(outcome, **_Evaluation(task, training).run(validation, test))
     except UnfittableError as reason:
-        result["problem"] = str(reason)
-    store.save(task.output, result)
+        outcome = replace(outcome, problem=str(reason))
+    store.save(task.output, vars(outcome))
 
 
-def _tune(task: Task, training: Part, validation: Part, test: Part) -> dict[str, Any]:
-    candidates = _candidates(task, len(training.labels))
-    scout = store.load(task.inputs["scout"], "tried", "luck") if "scout" in task.inputs else None
-    fitter, started = Fitter(training, task.settings["classifier"]), cpu_seconds()
-    is_tuned = len(candidates) * len(settings_of(task.settings["classifier"])) > 1
-    trials = _trials(task, fitter, _shortlisted(task, candidates, scout), validation)
-    best, tried, own_luck = _pick(trials, validation.labels, is_tuned)
-    search_seconds = cpu_seconds() - started
-    fitted = fitter.unbias(best.fitted, best.candidate)
-    tuned_on = best.proba
-    if fitted is not best.fitted:
-        tuned_on = fitted.predict(fitter.prepare(validation.features))
-    proba = fitted.predict(fitter.prepare(test.features))
-    return {
-        "problem": "" if np.ptp(proba, axis=0).any() else "predicted the same risk for every row",
-        "tried": tried,
-        # A shortlist was picked on these same rows, and brings its luck with it.
-        "luck": max(own_luck, scout["luck"] if scout else 0),
-        "setting": best.candidate["setting"],
-        "classifier_setting": best.recipe.setting,
-        "rows_kept": fitted.rows,
-        "features": list(fitted.coder.levels),
-        "selected": "order" in best.candidate,
-        "prepare_seconds": sum(candidate["seconds"] for candidate in candidates),
-        "fit_seconds": best.seconds,
-        "search_seconds": search_seconds,
-        # The first class's share is what the others leave.
-        "validation": tuned_on[:, 1:],
-        "test": proba[:, 1:],
-    }
+class _Evaluation:
+    """Fits one classifier to each candidate that a sampler or selector stored for a fold."""
+
+    def __init__(self, task: Task, training: Part) -> None:
+        self.settings, self.threads = TrainSettings(**task.settings), task.threads
+        self.prepared = Prepared(None, "", [Candidate()])
+        if "prepared" in task.inputs:
+            self.prepared = Prepared.load(task.inputs["prepared"])
+        too_many = self.settings.classifier.too_many_rows(len(training.codes))
+        if problem := self.prepared.problem or too_many:
+            raise UnfittableError(problem)
+        self.scout = Outcome(**store.load(task.inputs["scout"])) if "scout" in task.inputs else None
+        self.training, self.names = training, list(training.features)
+        method = self.prepared.settings
+        self.encoder = method and build_encoder(method, task.threads, training)
+        self.savable = is_storable(self.encoder)
+        # The same seed gives the rows that the sampler drew from.
+        self.rows = training.rows if self.encoder is None else training.rows.encoded(self.encoder)
+
+    def run(self, validation: Part, test: Part) -> dict[str, Any]:
+        """Return the fields of an `Outcome`."""
+        held_out, keys, started = self._encode(validation), [], cpu_seconds()
+
+        def predictions() -> Iterator[tuple[Trial, np.ndarray]]:
+            for trial in self._trials():
+                keys.append(canonical(trial.candidate.setting))
+                yield trial, _predict(trial, held_out)
+
+        tuning = tune(predictions(), validation.codes)
+        best, tuned_on, search_seconds = tuning.best, tuning.proba, cpu_seconds() - started
+        if not best.candidate.known_probabilities:
+            best.model.match_rate(self.rows)
+            tuned_on = _predict(best, held_out)
+        proba = _predict(best, self._encode(test))
+        return {
+            "problem": ""
+            if np.ptp(proba, axis=0).any()
+            else "predicted the same risk for every row",
+            # In rising order, so that each setting keeps its best score.
+            "tried": {key: ap for ap, key in sorted(zip(tuning.scores, keys, strict=True))},
+            # A shortlist was picked on these same rows, and brings its bias with it.
+            "selection_bias": max(tuning.bias, self.scout.selection_bias if self.scout else 0),
+            "setting": best.candidate.setting,
+            "classifier_setting": best.setting,
+            "rows_kept": best.n_rows,
+            "features": best.features,
+            "selected": best.candidate.ranking is not None,
+            "savable": best.savable,
+            "prepare_seconds": sum(candidate.seconds for candidate in self.prepared.candidates),
+            "fit_seconds": best.seconds,
+            "search_seconds": search_seconds,
+            "validation": tuned_on[:, 1:],
+            "test": proba[:, 1:],
+        }
+
+    def _encode(self, part: Part) -> Any:
+        return part.features if self.encoder is None else self.encoder.transform(part.features)
+
+    def _shortlist(self) -> list[Candidate]:
+        """Keep the settings that a cheaper classifier found best on this fold's validation half."""
+        tried = self.scout.tried if self.scout else {}
+        ranked = sorted(
+            self.prepared.candidates, key=lambda c: -tried.get(canonical(c.setting), -1)
+        )
+        return ranked[: self.settings.shortlist]
+
+    def _trials(self) -> Iterator[Trial]:
+        seen, reason = set(), None
+        for candidate, setting in product(self._shortlist(), self.settings.classifier.settings()):
+            features = candidate.features(self.names, self.settings.beta)
+            # Settings of a selector often keep the same features.
+            if (key := canonical([setting, features])) in seen and candidate.ranking:
+                continue
+            try:
+                trial = self._fit(candidate, setting, features)
+            except UnfittableError as error:
+                reason = error
+                continue
+            seen.add(key)
+            yield trial
+        if reason and not seen:
+            raise reason
+
+    def _fit(self, candidate: Candidate, setting: Setting, features: list[str]) -> Trial:
+        part = self.training.only(features)
+        rows = replace(self.rows, X=part.features) if candidate.ranking else self.rows
+        types = part.types if self.encoder is None else {}
+        method, seed = self.settings.classifier, self.settings.seed
+        model = build_classifier(method, setting, seed, self.threads, types)
+        savable = self.savable and can_save(model)
+        sizes = [_check_fittable(bag.sample(rows)) for bag in candidate.bags]
+        n_rows, started = sum(sizes) or _check_fittable(rows), cpu_seconds()
+        if candidate.bags:
+            model = ResampledClassifier(model, [], calibration="odds").fit_bags(
+                rows, candidate.bags
+            )
+        else:
+            rows.fit(model)
+        return Trial(candidate, setting, features, model, n_rows, cpu_seconds() - started, savable)
 
 
-def _pick(
-    trials: Iterator[Trial], labels: np.ndarray, is_tuned: bool
-) -> tuple[Trial, dict[str, float], float]:
-    """Return the best trial, the AP of each of the method's settings, and the best one's luck."""
-    halves = random_halves(labels) if is_tuned else None
-    best, whole, in_halves = next(trials), [], []
-    tried: dict[str, float] = {}
-    for trial in chain([best], trials):
-        key = canonical(trial.candidate["setting"])
-        tried[key] = max(trial.ap, tried.get(key, 0))
-        best = trial if trial.ap > best.ap else best
-        if halves is not None:
-            whole.append(trial.ap)
-            in_halves.append(precision_in_halves(labels, trial.proba, halves))
-    return best, tried, luck(whole, in_halves) if whole else 0.0
+def _predict(trial: Trial, X: Any) -> np.ndarray:
+    if trial.candidate.bags:
+        return trial.model.predict_encoded(X)
+    return np.asarray(trial.model.predict_proba(X[trial.features]))
 
 
-def _candidates(task: Task, rows: int) -> list[dict[str, Any]]:
-    prepared = {"problem": "", "candidates": [EVERYTHING]}
-    if "prepared" in task.inputs:
-        prepared = store.load(task.inputs["prepared"])
-    if problem := prepared["problem"] or too_many_rows(task.settings["classifier"], rows):
-        raise UnfittableError(problem)
-    return list(prepared["candidates"])  # type: ignore[arg-type]
-
-
-def _shortlisted(task: Task, candidates: list[dict[str, Any]], scout: Any) -> list[dict[str, Any]]:
-    """Keep the settings that a cheaper classifier found best on this fold's validation half."""
-    if scout is None:
-        return candidates
-    ranked = sorted(candidates, key=lambda c: -scout["tried"].get(canonical(c["setting"]), -1))
-    return ranked[: task.settings["shortlist"]]
-
-
-def _trials(
-    task: Task, fitter: Fitter, candidates: list[dict[str, Any]], validation: Part
-) -> Iterator[Trial]:
-    spec, beta, seed = (task.settings[key] for key in ("classifier", "beta", "seed"))
-    held_out, seen, reason = fitter.prepare(validation.features), set(), None
-    for candidate, setting in product(candidates, settings_of(spec)):
-        # Settings of a selector often keep the same features.
-        key = canonical([setting, fitter.features(candidate, beta)])
-        if "order" in candidate and key in seen:
-            continue
-        recipe, started = Recipe(spec, setting, seed, task.threads), cpu_seconds()
-        try:
-            fitted = fitter.fit(recipe, candidate, beta)
-        except UnfittableError as error:
-            reason = error
-            continue
-        seen.add(key)
-        seconds, proba = cpu_seconds() - started, fitted.predict(held_out)
-        ap = average_precision(validation.labels, proba)
-        yield Trial(candidate, recipe, fitted, seconds, proba, ap)
-    if reason and not seen:
-        raise reason
+def _check_fittable(rows: Rows) -> int:
+    """Return the number of rows, if there is something to learn from them."""
+    if not rows.classes.counts.all():
+        raise UnfittableError("skipped: its sample lost a whole class")
+    if not any(column.nunique(dropna=False) > 1 for _, column in rows.training.table.items()):
+        raise UnfittableError("skipped: it kept no feature that varies")
+    return len(rows.classes.codes)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score
 
-from hypper.evaluation.selection_bias import luck, precision_in_halves, random_halves
+from hypper.evaluation.tuning import precision_in_halves, random_halves, tune
 from hypper.precision import average_precision
 
 LABELS = (np.arange(300) % 5 == 0).astype(int)
@@ -14,9 +14,8 @@ def model(rng, skill):
 
 
 def net_score(models):
-    halves = random_halves(LABELS)
-    whole = [average_precision(LABELS, proba) for proba in models]
-    return max(whole) - luck(whole, [precision_in_halves(LABELS, p, halves) for p in models])
+    tuning = tune(enumerate(models), LABELS)
+    return average_precision(LABELS, models[tuning.best]) - tuning.bias
 
 
 def test_halves_match_scikit_learn():

@@ -1,0 +1,63 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hypper
+from hypper.errors import UserError
+from hypper.saved.loading import load_study_model
+from hypper.tables.reader import read_features
+
+OLD = Path(__file__).with_name("format1")
+
+
+@pytest.mark.parametrize("name", sorted(path.parent.name for path in OLD.glob("*/model.json")))
+def test_a_model_of_format_1_predicts_as_it_did(tmp_path, name):
+    shutil.copytree(OLD / name, tmp_path / "study/results/model/orders")
+    model, expected = hypper.load(tmp_path / "study"), pd.read_csv(OLD / f"{name}.csv")
+    model.save(tmp_path / "format2")
+    risks, new = expected.drop(columns="prediction"), pd.read_csv(OLD / "new.csv")
+    for proba in (
+        model.predict_typed(read_features(OLD / "new.csv", model.schema)),
+        model.predict_proba(new),
+        hypper.load(tmp_path / "format2").predict_proba(new),
+    ):
+        np.testing.assert_allclose(proba[:, -risks.shape[1] :], risks, rtol=1e-9)
+    assert model.predict(new).tolist() == expected["prediction"].tolist()
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 0.9])
+@pytest.mark.parametrize(
+    "file",
+    ["lightgbm_bags/lightgbm-1.txt", "catboost_bags/catboost-0.cbm", "lightgbm_bags/model.json"],
+)
+def test_a_cut_file_of_format_1_is_named(tmp_path, file, share):
+    shutil.copytree((OLD / file).parent, tmp_path / "model")
+    path = tmp_path / "model" / Path(file).name
+    path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
+    with pytest.raises(UserError, match=f"{path.name} is damaged"):
+        hypper.load(tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    "booster", [hypper.LightGBMClassifier(), hypper.CatBoostClassifier({"iterations": 9})]
+)
+@pytest.mark.parametrize("bagged", [False, True])
+def test_a_model_from_python_comes_back_and_scores_a_file(tmp_path, make_orders, booster, bagged):
+    orders = make_orders().assign(
+        day=pd.date_range("2024-01-01", periods=400), big=lambda table: table["amount"] > 80
+    )
+    X, y = orders.assign(band=pd.cut(orders["visits"], 3)), orders["returned"]
+    del X["returned"]
+    if bagged:
+        booster = hypper.ResampledClassifier(booster, hypper.ImportanceUnderSampler(), 2)
+    booster.fit(X, y).save(tmp_path / "model")
+    loaded = hypper.load(tmp_path / "model")
+    assert type(loaded) is type(booster)
+    np.testing.assert_array_equal(loaded.predict_proba(X), booster.predict_proba(X))
+    X.to_csv(tmp_path / "new.csv", index=False)
+    model = load_study_model(tmp_path / "model")
+    proba = model.predict_typed(read_features(tmp_path / "new.csv", model.schema))
+    np.testing.assert_array_equal(proba, booster.predict_proba(X))

@@ -1,0 +1,1 @@
+"""A study's saved model, and reading any saved model back."""

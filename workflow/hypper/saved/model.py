@@ -1,0 +1,157 @@
+"""A study's estimator, with what it takes to apply it to rows as the user has them."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.metaestimators import available_if
+
+from hypper.classifiers import saving
+from hypper.classifiers.calibration import Calibration
+from hypper.classifiers.rows import Rows
+from hypper.errors import UserError
+from hypper.frames.conform import TrainingColumns
+from hypper.frames.containers import as_column, as_table
+from hypper.tables.reader import read_frame
+from hypper.tables.schema import Schema
+
+# In a file these are values like any other, but `read_csv` turns them into NaN.
+_LOST_TO_PANDAS = {"NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NULL", "null", "None", "NaN", "nan"}
+
+
+class StudyModel(ClassifierMixin, BaseEstimator):
+    """The model that a study saved. It reads a frame as the training file was read.
+
+    Columns are found by name, and others are ignored.
+
+    Parameters
+    ----------
+    estimator : classifier
+        The recommended recipe, fitted to typed columns and to each label's place in `classes`.
+    schema : Schema
+        How the training file's columns were read.
+    classes : list of str
+        The labels as the file has them. Of two, the positive one is last.
+    calibration : Calibration or None
+        Corrects the estimator's probabilities.
+    threshold : float or None
+        The positive class is predicted from this probability up. None with more classes.
+    about : dict
+        The recipe and its scores, for people to read.
+    """
+
+    def __init__(
+        self,
+        estimator: Any,
+        schema: Schema,
+        classes: list[str],
+        calibration: Calibration | None = None,
+        threshold: float | None = None,
+        about: dict[str, Any] | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.schema = schema
+        self.classes = classes
+        self.calibration = calibration
+        self.threshold = threshold
+        self.about = about
+
+    @property
+    def classes_(self) -> np.ndarray:
+        """The labels as pandas reads them, in the order of the probabilities."""
+        texts = pd.Series(self.classes)
+        if texts.str.fullmatch(r"0|-?[1-9]\d{0,17}").all():
+            return texts.to_numpy(dtype=int)
+        if set(texts.str.lower()) == {"true", "false"}:
+            return (texts.str.lower() == "true").to_numpy()
+        return texts.to_numpy(dtype=object)
+
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        """The columns that the model uses."""
+        return np.array(self.schema.names, dtype=object)
+
+    @property
+    def threshold_(self) -> float | None:
+        """The same as `threshold`."""
+        return self.threshold
+
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None
+    ) -> Self:
+        """Fit the recipe to other rows. The calibration and the threshold stay the study's."""
+        codes = pd.Index(self.classes_).astype(str).get_indexer(as_column(y).astype(str))
+        if set(codes) != set(range(len(self.classes))):
+            raise UserError(f"y must hold the labels {self.classes}, and no others.")
+        estimator = clone(self.estimator)
+        rows = Rows.of(self.read(X), codes, sample_weight, groups, times)
+        rows.fit(estimator)
+        self.estimator = estimator
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return each row's probability of each class in `classes_`."""
+        return self.predict_typed(self.read(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return the label that the threshold calls for, or of many the most probable."""
+        return self.classes_[self._places(self.predict_proba(X))]
+
+    @available_if(lambda self: hasattr(self.estimator, "explain"))
+    def explain(self, X: Any, **options: Any) -> Any:
+        """Return the estimator's reasons for each row."""
+        return self.estimator.explain(self.read(X).set_axis(as_table(X).index), **options)
+
+    def read(self, X: Any) -> pd.DataFrame:
+        """Return the model's columns, with the types and spellings of training."""
+        frame = as_table(X).copy(deep=False)
+        for column in self.schema.columns:
+            if column.kind == "category" and column.levels and column.name in frame:
+                frame[column.name] = _as_written(frame[column.name], column.levels)
+        return read_frame(frame, self.schema)
+
+    def predict_typed(self, features: pd.DataFrame) -> np.ndarray:
+        """Return the probabilities of rows that were read by the schema."""
+        proba = self.estimator.predict_proba(features)
+        return proba if self.calibration is None else self.calibration.apply(proba)
+
+    def decide(self, proba: np.ndarray) -> np.ndarray:
+        """Return the label that each row's probabilities call for, as the file writes it."""
+        return np.array(self.classes)[self._places(proba)]
+
+    def save(self, folder: str | Path) -> None:
+        """Write the model into a folder, which `hypper.load` reads."""
+        facts = {"classes": self.classes, "threshold": self.threshold, "columns": self.schema.names}
+        saving.save(self, folder, (self.about or {}) | facts)
+
+    def to_state(self) -> dict[str, Any]:
+        """Return the parameters, with the schema as plain data."""
+        return self.get_params(deep=False) | {"schema": self.schema.model_dump(mode="json")}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Rebuild the model."""
+        return cls(**state | {"schema": Schema(**state["schema"])})
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self.estimator, "classes_")
+
+    def _places(self, proba: np.ndarray) -> np.ndarray:
+        if self.threshold is None:
+            return proba.argmax(axis=1)
+        return (proba[:, 1] >= self.threshold).astype(int)
+
+
+def _as_written(column: pd.Series, levels: list[str]) -> pd.Series:
+    """Undo what pandas does to a file's categories: 007 becomes 7, and None becomes missing."""
+    if column.hasnans and (lost := _LOST_TO_PANDAS.intersection(levels)):
+        raise UserError(
+            f"column {column.name!r} has gaps, which may be its value {min(lost)!r} as pandas "
+            "reads it. Read the file with keep_default_na=False, or give real gaps as empty text."
+        )
+    if pd.api.types.is_string_dtype(column.dropna()):
+        return column
+    known = TrainingColumns(pd.DataFrame({column.name: pd.Categorical(levels)}))
+    return known.conform(column.to_frame()).iloc[:, 0]

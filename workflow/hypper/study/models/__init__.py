@@ -1,1 +1,0 @@
-"""The classifiers that judge the methods, behind one small interface."""
