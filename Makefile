@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint bench docs replication replication-fars lock
+.PHONY: run test lint bench docs replication lock
 
 run: $(READY)
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
@@ -16,7 +16,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/snakemake --lint
+	$(BIN)/pytest --quiet tests/workflow/test_lint.py
 
 bench: $(READY)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
@@ -24,10 +24,10 @@ bench: $(READY)
 docs: $(READY)
 	$(BIN)/python docs/generate.py
 
-replication replication-fars: $(READY)
-	$(BIN)/snakemake all replication --cores $(CORES) --configfile config/$@.yaml $(ARGS)
-	test -f results/replication/$@.md  # a dry run writes none
-	rm -rf docs/figures/$@
+replication: $(READY)
+	$(BIN)/snakemake all replication --snakefile replication/Snakefile --cores $(CORES) $(ARGS)
+	test -f results/replication/replication.md  # a dry run writes none
+	rm -rf docs/figures/replication
 	cp -r results/replication/. docs/
 
 lock: $(READY)

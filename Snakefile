@@ -1,22 +1,28 @@
 from snakemake.utils import min_version
 
+from hypper.study.cache.locations import WORKFLOW
 from hypper.study.run.session import Session
 
 min_version("9.27")
 
 # Snakemake merges a --configfile into this one, which would leak the quick settings into it.
-if not workflow.overwrite_configfiles:
+if not workflow.configfiles:
 
-    configfile: f"{workflow.basedir}/config/config.yaml"
+    configfile: WORKFLOW / "config/config.yaml"
 
 
 study = Session(config, workflow)
 
 
+# The digest in an output's name covers all that decides it, and finds its job in the plan.
+wildcard_constraints:
+    digest="[0-9a-f]{16}",
+    dataset="[^/]+",
+
+
 include: "workflow/rules/data.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/results.smk"
-include: "workflow/rules/replication.smk"
 include: "workflow/rules/extras.smk"
 
 
@@ -27,8 +33,7 @@ rule all:
 
 
 onstart:
-    study.lock()
-    study.rest_between_jobs()
+    study.start()
 
 
 onsuccess:

@@ -4,6 +4,7 @@
 nolock: true
 rerun-incomplete: true
 keep-going: true
-# Digests in the paths decide what runs, so no record of past runs is needed.
+# Digests in the paths decide what runs, so a job's recorded code and params need not.
+rerun-triggers: [mtime]
 scheduler: greedy
 quiet: [reason, host]

@@ -4,7 +4,18 @@ import pytest
 from hypper.study.cache import store
 from hypper.study.config.building import resolve
 from hypper.study.config.schema import load_config
-from hypper.study.plan.planner import STAGES, Plan
+from hypper.study.plan.planner import Plan
+
+STAGES = {
+    "preprocess": "preprocess:preprocess",
+    "folds": "folds:make_folds",
+    "resample": "resample:resample",
+    "select": "selection:select",
+    "train": "train:train",
+    "score": "scoring:score",
+    "describe": "describe:describe",
+    "refit": "refit:refit",
+}
 
 
 @pytest.fixture
@@ -24,7 +35,7 @@ def execute():
             run_job(needed)
         for task in job.tasks.values():
             if not task.is_done():
-                resolve(STAGES[job.rule])(task)
+                resolve(f"hypper.study.stages.{STAGES[job.rule]}")(task)
         return list(job.tasks)
 
     return lambda plan, rule: [

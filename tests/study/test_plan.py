@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from hypper.study.cache import store
 from hypper.study.cache.locations import WORKFLOW
 from hypper.study.plan import fingerprint
+from hypper.study.stages.parts import TRAIN
 
 STUDY = {
     "samplers": ["none", "random_under", "hypper"],
@@ -133,29 +135,71 @@ def test_editing_a_users_method_or_what_it_imports(plan_of, fresh_fingerprints):
     assert before - planned("LIMIT = 2") == {path for path in before if "/mine/" in path}
 
 
-def test_editing_our_code_reruns_its_stage_only(plan_of, small_study, tmp_path):
+@pytest.fixture
+def new_outputs_after(plan_of, small_study, tmp_path):
+    """Edit a copy of the workflow, and return the outputs that only the edited one plans."""
     copy = tmp_path / "copy"
-    for part in ("workflow/hypper", "resources/datasets.yaml", "resources/methods.yaml"):
-        (copy / part).parent.mkdir(parents=True, exist_ok=True)
-        (shutil.copy if "." in part else shutil.copytree)(WORKFLOW / part, copy / part)
+    shutil.copytree(WORKFLOW / "workflow", copy / "workflow")
+    shutil.copytree(WORKFLOW / "resources", copy / "resources", ignore=lambda *_: ["downloads"])
     script = (
         "from hypper.study.config.schema import load_config;"
         "from hypper.study.plan.planner import Plan;"
         f"[print(*job.tasks) for job in Plan(load_config({small_study(**STUDY)})).jobs.values()]"
     )
-
-    def outputs_after_editing(module):
-        with (copy / "workflow/hypper" / module).open("a") as file:
-            file.write("\nEDITED = True\n")
-        path = {"PYTHONPATH": str(copy / "workflow")}
-        command = [sys.executable, "-c", script]
-        return set(subprocess.check_output(command, env=os.environ | path, text=True).split())
-
     before = {output for job in plan_of(**STUDY).jobs.values() for output in job.tasks}
-    plotting = outputs_after_editing("report/figures.py")
-    assert {path.split("/")[2] for path in plotting - before} == {"plot", "report"}
-    refitted = fits(plan_of(**STUDY)) - outputs_after_editing("samplers/hypper.py")
+
+    def edit(name, code="EDITED = True"):
+        file = copy / "workflow" / name
+        file.write_text(f"{(WORKFLOW / 'workflow' / name).read_text()}\n{code}\n")
+        path = {"PYTHONPATH": str(copy / "workflow")}
+        planned = subprocess.check_output([sys.executable, "-c", script], env=os.environ | path)
+        shutil.copy(WORKFLOW / "workflow" / name, file)
+        return set(planned.decode().split()) - before
+
+    return edit
+
+
+def rules(outputs):
+    return {path.split("/")[2] for path in outputs}
+
+
+def test_editing_our_code_reruns_its_stage_only(new_outputs_after):
+    assert rules(new_outputs_after("hypper/report/figures.py")) == {"plot", "report"}
+    assert rules(new_outputs_after("scripts/aggregate.py")) == {"aggregate", "plot", "report"}
+    refitted = {path for path in new_outputs_after("hypper/samplers/hypper.py") if "train/" in path}
     assert {Path(path).parts[4:6] for path in refitted} == {("resampling", "hypper")}
+
+
+def test_an_edit_of_the_reader_refits_only_if_the_table_differs(
+    plan_of, execute, new_outputs_after
+):
+    wrapper = """
+def read_table(*given, read=read_table):
+    from hypper.tables.schema import Note
+    table = read(*given)
+    {}
+    return table
+"""
+    execute(plan_of(**STUDY), "preprocess")
+    note = "table.notes.append(Note.model_construct(text='Reworded.'))"
+    reworded = new_outputs_after("hypper/tables/reader.py", wrapper.format(note))
+    assert rules(reworded) == {"preprocess", "describe", "aggregate", "plot", "report"}
+    cell = "table.features.loc[0, 'amount'] += 1"
+    assert "train" in rules(new_outputs_after("hypper/tables/reader.py", wrapper.format(cell)))
+
+
+def test_running_fewer_folds_keeps_those_that_run(plan_of):
+    first = fits(plan_of(folds=4, repeats=2, folds_run=1))
+    assert first == {path for path in fits(plan_of(folds=4, repeats=2)) if "-fold0-" in path}
+    assert len(first) == 4
+
+
+def test_max_train_rows_thins_the_training_rows_alone(plan_of, execute, make_orders):
+    whole, thin = (store.load(*execute(plan_of(max_train_rows=n), "folds")) for n in (None, 100))
+    positive = (make_orders()["returned"] == "yes").to_numpy()
+    assert (thin == TRAIN).sum(axis=1).tolist() == [100, 100]
+    assert (thin == whole)[(whole != TRAIN) | (thin == TRAIN)].all()
+    assert positive[thin[0] == TRAIN].mean() == pytest.approx(positive.mean(), abs=0.015)
 
 
 def test_the_longest_chain_of_jobs_comes_first(plan_of):

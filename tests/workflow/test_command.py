@@ -1,11 +1,14 @@
 """`hypper run` and `hypper predict`, as a user types them."""
 
+import shutil
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
 import yaml
+
+from hypper.study.cache.staleness import why_stale
 
 pytestmark = pytest.mark.xdist_group("command")
 RUN = ["run", "my {orders}.csv", "--target", "returned", "--out", "the study"]
@@ -45,8 +48,30 @@ def test_the_user_sees_warnings_a_bar_and_a_summary(study):
 
 def test_a_rerun_needs_only_the_folder(study):
     folder, _ = study
-    assert hypper(folder, "run", "--out", "the study").returncode == 0
-    assert "rule train" not in (folder / "the study/snakemake.log").read_text()
+    assert "report.html" in hypper(folder, "run", "--out", "the study").stdout
+    assert "Nothing to be done" in (folder / "the study/snakemake.log").read_text()
+
+
+def test_a_rerun_keeps_the_users_files_and_plain_snakemake_works(study, tmp_path):
+    copy = shutil.copytree(study[0] / "the study", tmp_path / "copy")
+    mine = ["snakemake.log", "results/tables/scored.csv", "results/model/NOTES.md"]
+    for name in (*mine, "results/summary.csv"):
+        (copy / name).write_text("mine")
+    done = hypper(tmp_path, "run", "--out", "copy")
+    assert [(copy / name).read_text() for name in mine] == ["mine"] * 3
+    (edited,) = copy.glob("results/edited/*/summary.csv")
+    assert edited.read_text() == "mine"
+    assert str(edited.parent) in done.stdout
+
+    (copy / "results/scores.csv").unlink()
+    with (copy / "config.yaml").open("a") as config:
+        config.write("seed: 0\n")
+    assert "config.yaml has changed" in why_stale(copy)
+    command = [sys.executable, "-m", "snakemake", "--cores", "1"]
+    plain = subprocess.run(command, cwd=copy, capture_output=True)
+    assert b"2 of 2 steps" in plain.stderr
+    assert "importance" in (copy / "results/scores.csv").read_text()
+    assert why_stale(copy) is None
 
 
 def test_predict_copes_with_another_layout_and_unseen_values(study, make_orders):

@@ -34,3 +34,16 @@ def test_the_download_rule_checks_what_it_gets(served, small_study):
     assert folder.run(right, "--until", "preprocess") == {"download": 1, "preprocess": 1}
     mirrored = folder.run(right | {"mirror": "."}, "--dry-run")
     assert (mirrored["download"], mirrored["preprocess"]) == (0, 0)
+
+    (folder.path / "orders.csv").unlink()
+    assert folder.call(right, "--forcerun", "download", "--until", "download").returncode
+    assert (folder.path / "resources/downloads/orders.csv").is_file()
+
+
+def test_no_fit_starts_before_all_data_is_there(served, small_study):
+    folder, url = served
+    config = small_study(datasets=["orders", "gone"])
+    config["dataset_catalogue"]["gone"] = {"url": f"{url}.gone", "target": "returned"}
+    assert "Error: download orders.csv.gone failed" in folder.call(config).stdout
+    assert any(folder.path.glob("results/work/folds/orders/*.zip"))
+    assert not folder.fits()

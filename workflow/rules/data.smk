@@ -1,14 +1,12 @@
 rule download:
     """Fetch a raw file, on the node that has the network."""
     output:
-        "resources/downloads/{job}",
+        update("resources/downloads/{file}"),
     log:
-        "results/logs/download/{job}.log",
+        "results/logs/download/{file}.log",
     params:
-        tasks=study.download.tasks,
+        tasks=study.tasks,
     localrule: True
-    conda:
-        "../../environment.yml"
     script:
         "../scripts/download.py"
 
@@ -16,18 +14,16 @@ rule download:
 rule preprocess:
     """Read and type one dataset."""
     input:
-        study.preprocess.input,
+        raw=study.raw_file,
     output:
-        "results/work/preprocess/{job}.zip",
+        "results/work/preprocess/{dataset}/{source}-{digest}.zip",
     log:
-        "results/logs/preprocess/{job}.log",
+        "results/logs/preprocess/{dataset}/{source}-{digest}.log",
     params:
-        tasks=study.preprocess.tasks,
-    priority: study.preprocess.priority
+        tasks=study.tasks,
+    priority: study.priority
     resources:
-        **study.preprocess.resources,
-    conda:
-        "../../environment.yml"
+        **study.resources,
     script:
         "../scripts/preprocess.py"
 
@@ -35,20 +31,18 @@ rule preprocess:
 rule folds:
     """Split one dataset's rows, once for each repeat."""
     input:
-        study.folds.input,
+        table=study.output_of("preprocess"),
     output:
-        "results/work/folds/{job}.done",
+        "results/work/folds/{dataset}/{repeat}-{digest}.zip",
     log:
-        "results/logs/folds/{job}.log",
+        "results/logs/folds/{dataset}/{repeat}-{digest}.log",
     params:
-        tasks=study.folds.tasks,
-    priority: study.folds.priority
+        tasks=study.tasks,
+    priority: study.priority
     group:
-        study.folds.group
+        study.group
     resources:
-        **study.folds.resources,
-    conda:
-        "../../environment.yml"
+        **study.resources,
     script:
         "../scripts/folds.py"
 
@@ -56,18 +50,16 @@ rule folds:
 rule describe:
     """Gather one dataset's facts, and its best features and values."""
     input:
-        study.describe.input,
+        table=study.output_of("preprocess"),
     output:
-        "results/work/describe/{job}.zip",
+        "results/work/describe/{dataset}-{digest}.zip",
     log:
-        "results/logs/describe/{job}.log",
+        "results/logs/describe/{dataset}-{digest}.log",
     params:
-        tasks=study.describe.tasks,
+        tasks=study.tasks,
     group:
-        study.describe.group
+        study.group
     resources:
-        **study.describe.resources,
-    conda:
-        "../../environment.yml"
+        **study.resources,
     script:
         "../scripts/describe.py"

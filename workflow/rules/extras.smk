@@ -1,29 +1,36 @@
-from hypper.study.plan.fingerprint import code_digest
-
-
 rule clean:
     """Remove the work and logs that the config no longer names."""
     log:
         "results/logs/clean.log",
     params:
-        keep=lambda wildcards: study.named_files(),
+        keep=lambda wildcards: study.plan.files(),
     localrule: True
-    conda:
-        "../../environment.yml"
     script:
         "../scripts/clean.py"
 
 
-rule gallery:
+rule draw:
     """Draw each resampling technique at work, before and after, and as an animation."""
     output:
-        directory("results/gallery"),
+        directory("results/work/draw/gallery-{digest}"),
+    log:
+        "results/logs/draw/gallery-{digest}.log",
+    params:
+        tasks=study.tasks,
+    localrule: True
+    script:
+        "../scripts/draw.py"
+
+
+rule gallery:
+    """Copy those pictures to results/gallery."""
+    input:
+        lambda wildcards: study.inputs([study.plan.gallery.job]),
     log:
         "results/logs/gallery.log",
     params:
-        code=lambda wildcards: code_digest("hypper.plot.gallery:draw_gallery"),
+        target="gallery",
+        sources=lambda wildcards: [(study.plan.gallery.output, "gallery")],
     localrule: True
-    conda:
-        "../../environment.yml"
     script:
-        "../scripts/gallery.py"
+        "../scripts/publish.py"

@@ -1,20 +1,24 @@
+# A job of `resample`, `select` or `train` writes a file for each size and fold of its repeat.
+# Snakemake is shown the one that it writes last; `params.tasks` lists them all.
+
+
 rule resample:
     """Sample the training rows: one dataset, sampler and repeat."""
     input:
-        study.resample.input,
+        table=study.output_of("preprocess"),
+        folds=study.output_of("folds"),
+        fetched=study.downloads,
     output:
-        "results/work/resample/{job}.done",
+        "results/work/resample/{dataset}/{method}/{split}-{digest}.zip",
     log:
-        "results/logs/resample/{job}.log",
+        "results/logs/resample/{dataset}/{method}/{split}-{digest}.log",
     params:
-        tasks=study.resample.tasks,
-    priority: study.resample.priority
+        tasks=study.tasks,
+    priority: study.priority
     group:
-        study.resample.group
+        study.group
     resources:
-        **study.resample.resources,
-    conda:
-        "../../environment.yml"
+        **study.resources,
     script:
         "../scripts/resample.py"
 
@@ -22,20 +26,20 @@ rule resample:
 rule select:
     """Rank the features on the training rows: one dataset, selector and repeat."""
     input:
-        study.select.input,
+        table=study.output_of("preprocess"),
+        folds=study.output_of("folds"),
+        fetched=study.downloads,
     output:
-        "results/work/select/{job}.done",
+        "results/work/select/{dataset}/{method}/{split}-{digest}.zip",
     log:
-        "results/logs/select/{job}.log",
+        "results/logs/select/{dataset}/{method}/{split}-{digest}.log",
     params:
-        tasks=study.select.tasks,
-    priority: study.select.priority
+        tasks=study.tasks,
+    priority: study.priority
     group:
-        study.select.group
+        study.group
     resources:
-        **study.select.resources,
-    conda:
-        "../../environment.yml"
+        **study.resources,
     script:
         "../scripts/select_features.py"
 
@@ -43,21 +47,24 @@ rule select:
 rule train:
     """Fit, tune and predict: one dataset, method, classifier and repeat."""
     input:
-        study.train.input,
+        table=study.output_of("preprocess"),
+        folds=study.output_of("folds"),
+        samples=study.output_of("resample"),
+        rankings=study.output_of("select"),
+        shortlists=study.output_of("train"),
+        fetched=study.downloads,
     output:
-        "results/work/train/{job}.done",
+        "results/work/train/{dataset}/{method}/{classifier}/{split}-{digest}.zip",
     log:
-        "results/logs/train/{job}.log",
+        "results/logs/train/{dataset}/{method}/{classifier}/{split}-{digest}.log",
     params:
-        tasks=study.train.tasks,
-    priority: study.train.priority
-    threads: study.train.threads
+        tasks=study.tasks,
+    priority: study.priority
+    threads: study.threads
     group:
-        study.train.group
+        study.group
     resources:
-        **study.train.resources,
-    conda:
-        "../../environment.yml"
+        **study.resources,
     script:
         "../scripts/train.py"
 
@@ -65,19 +72,19 @@ rule train:
 rule score:
     """Turn one dataset's and classifier's predictions into metrics."""
     input:
-        study.score.input,
+        table=study.output_of("preprocess"),
+        folds=study.output_of("folds"),
+        predictions=study.output_of("train"),
     output:
-        "results/work/score/{job}.zip",
+        "results/work/score/{dataset}/{classifier}-{digest}.zip",
     log:
-        "results/logs/score/{job}.log",
+        "results/logs/score/{dataset}/{classifier}-{digest}.log",
     params:
-        tasks=study.score.tasks,
+        tasks=study.tasks,
     group:
-        study.score.group
+        study.group
     resources:
-        **study.score.resources,
-    conda:
-        "../../environment.yml"
+        **study.resources,
     script:
         "../scripts/score.py"
 
@@ -85,17 +92,19 @@ rule score:
 rule refit:
     """Fit one dataset's recommended recipe to all rows, and save it."""
     input:
-        study.refit.input,
+        table=study.output_of("preprocess"),
+        folds=study.output_of("folds"),
+        predictions=study.output_of("train"),
+        scores=study.output_of("score"),
+        fetched=study.downloads,
     output:
-        directory("results/work/refit/{job}"),
+        directory("results/work/refit/{dataset}-{digest}"),
     log:
-        "results/logs/refit/{job}.log",
+        "results/logs/refit/{dataset}-{digest}.log",
     params:
-        tasks=study.refit.tasks,
-    threads: study.refit.threads
+        tasks=study.tasks,
+    threads: study.threads
     resources:
-        **study.refit.resources,
-    conda:
-        "../../environment.yml"
+        **study.resources,
     script:
         "../scripts/refit.py"

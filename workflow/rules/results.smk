@@ -1,16 +1,20 @@
 rule aggregate:
     """Join the scores, test the differences and write the tables."""
     input:
-        study.aggregate.input,
+        scores=study.output_of("score"),
+        facts=study.output_of("describe"),
     output:
-        directory("results/work/aggregate/{job}"),
+        report(
+            directory("results/work/aggregate/study-{digest}"),
+            patterns=["{name}.csv"],
+            category="Tables",
+            labels={"table": "{name}"},
+        ),
     log:
-        "results/logs/aggregate/{job}.log",
+        "results/logs/aggregate/study-{digest}.log",
     params:
-        tasks=study.aggregate.tasks,
+        tasks=study.tasks,
     localrule: True
-    conda:
-        "../../environment.yml"
     script:
         "../scripts/aggregate.py"
 
@@ -18,16 +22,20 @@ rule aggregate:
 rule plot:
     """Draw the figures of one dataset, or those across datasets."""
     input:
-        study.plot.input,
+        tables=study.output_of("aggregate"),
     output:
-        directory("results/work/plot/{job}"),
+        report(
+            directory("results/work/plot/{subject}-{digest}"),
+            patterns=["{name}.svg"],
+            category="Figures",
+            subcategory="{subject}",
+            labels={"figure": "{name}"},
+        ),
     log:
-        "results/logs/plot/{job}.log",
+        "results/logs/plot/{subject}-{digest}.log",
     params:
-        tasks=study.plot.tasks,
+        tasks=study.tasks,
     localrule: True
-    conda:
-        "../../environment.yml"
     script:
         "../scripts/plot.py"
 
@@ -35,35 +43,39 @@ rule plot:
 rule report:
     """Write the page."""
     input:
-        study.report.input,
+        tables=study.output_of("aggregate"),
+        figures=study.output_of("plot"),
     output:
-        "results/work/report/{job}.html",
+        report(
+            directory("results/work/report/study-{digest}"),
+            patterns=["{name}.html"],
+            category="Report",
+            labels={"page": "{name}"},
+        ),
     log:
-        "results/logs/report/{job}.log",
+        "results/logs/report/study-{digest}.log",
     params:
-        tasks=study.report.tasks,
+        tasks=study.tasks,
     localrule: True
-    conda:
-        "../../environment.yml"
     script:
         "../scripts/report.py"
 
 
 rule publish:
-    """Copy this config's results to their fixed names. Every run does so."""
+    """Copy this config's results to their fixed names: these, tables/, figures/ and model/."""
     input:
         study.final_outputs,
     output:
-        "results/scores.csv",
-        "results/summary.csv",
-        "results/report.html",
-        touch("results/work/published"),
+        # Without update(), Snakemake would delete a copy that the user has edited.
+        update("results/scores.csv"),
+        update("results/summary.csv"),
+        update("results/report.html"),
     log:
         "results/logs/publish.log",
     params:
-        sources=study.sources(),
+        target="study",
+        sources=study.plan.sources(),
+        origin=study.origin,
     localrule: True
-    conda:
-        "../../environment.yml"
     script:
         "../scripts/publish.py"

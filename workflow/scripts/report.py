@@ -9,8 +9,8 @@ from hypper.study.cache.tasks import Task, run_job
 
 def report(task: Task) -> None:
     results = Results.load(Path(task.inputs["results"], SAVED))
-    with atomic(task.output) as page:
-        write_page(results, list(task.named("figures/").values()), page)
+    with atomic(task.output) as folder:
+        write_page(results, list(task.named("figures/").values()), folder / "report.html")
 
 
 run_job(snakemake, report)

@@ -35,24 +35,23 @@ def run(
     Without FILE, run DIR/config.yaml again.
     """
     from hypper.study.config.own_file import CONFIG, write_config
+    from hypper.study.run.folder import add_snakefile, check_folder
     from hypper.study.run.launch import launch
-    from hypper.study.run.outcome import take_lock
+    from hypper.study.run.lock import take_lock
 
     aims = {"precision": precision, "miss_cost": miss_cost}
     aim = {key: value for key, value in aims.items() if value is not None}
-    _check_folder(out, file)
+    check_folder(out, file)
     if file and options:
         flags = _flags(file, options, out) | ({"threshold": aim} if aim else {})
     elif aim or not (out / CONFIG).is_file():
         raise UserError(f"give FILE and --target, or only --out with a folder that has {CONFIG}.")
     out.mkdir(parents=True, exist_ok=True)
     with chdir(out):
-        lock = take_lock()
-        try:
+        with take_lock():
             if file:
                 write_config(flags)
-        finally:
-            lock.release()
+            add_snakefile()
         launch(CONFIG, cores or _all_cores())
 
 
@@ -73,19 +72,6 @@ def plan(
 
 def _all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _check_folder(out: Path, file: Path | None) -> None:
-    """Refuse a folder in which the study would replace files that are not its own."""
-    from hypper.study.cache.locations import RESULTS, WORK
-    from hypper.study.config.own_file import CONFIG
-    from hypper.study.run.launch import LOG
-
-    written = [(out / name).resolve() for name in (RESULTS, CONFIG, LOG)]
-    if file and any(map(file.resolve().is_relative_to, written)):
-        raise UserError(f"the study would write over {file}. Move it, or choose another --out.")
-    if any((out / RESULTS).glob("*")) and not (out / WORK).is_dir():
-        raise UserError(f"{out / RESULTS} holds files of something else. Choose another --out.")
 
 
 def _flags(file: Path, options: "ReadOptions", out: Path) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from hypper.files import write_text
 from hypper.report import text
-from hypper.tables.writer import write_table
+from hypper.tables.writing.writer import write_table
 
 MISSING = "–"
 FORMATS = {"size": "g", "p_value": ".2g", "p_holm": ".2g", "cpu_seconds": ".3g"}

@@ -17,7 +17,7 @@ from hypper.report.results import Results
 from hypper.report.sheets import MISSING, Sheet
 from hypper.report.wording import MARKS_KEY, SCENARIOS, level, marks
 from hypper.stats.scores import METHOD, in_order
-from hypper.tables.writer import write_table
+from hypper.tables.writing.writer import write_table
 
 ERRORS = (
     "se is the standard error over folds, for these datasets split afresh; "

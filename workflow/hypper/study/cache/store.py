@@ -1,14 +1,18 @@
 """The files that stages hand on: a zip of JSON with its arrays and tables, and no pickle."""
 
+import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile, ZipInfo
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 import pandas as pd
 
+from hypper.errors import UserError
 from hypper.files import atomic
 
 _TREE, _PART = "tree.json", "$part"
@@ -35,7 +39,7 @@ def save(path: str | Path, tree: Any) -> None:
 
 def load(path: str | Path, *keys: str) -> Any:
     """Read what `save` wrote, or only some of its top-level keys."""
-    with ZipFile(path) as archive:
+    with _opened(path) as archive:
 
         def fetch(node: Any) -> Any:
             if isinstance(node, list):
@@ -49,3 +53,23 @@ def load(path: str | Path, *keys: str) -> Any:
 
         tree = json.loads(archive.read(_TREE))
         return fetch({key: tree[key] for key in keys} if keys else tree)
+
+
+def content_digest(path: str | Path, without: str) -> str:
+    """Digest what `save` wrote, less one top-level key."""
+    with _opened(path) as archive:
+        tree = json.loads(archive.read(_TREE)) | {without: None}
+        content = hashlib.sha256(json.dumps(tree).encode())
+        for name in sorted(set(archive.namelist()) - {_TREE}):
+            content.update(archive.read(name))
+    return content.hexdigest()
+
+
+@contextmanager
+def _opened(path: str | Path) -> Iterator[ZipFile]:
+    try:
+        with ZipFile(path) as archive:
+            yield archive
+    except (BadZipFile, EOFError, NotImplementedError) as error:
+        Path(path).unlink(missing_ok=True)
+        raise UserError(f"{path} was damaged, and is removed. Run again to remake it.") from error

@@ -1,5 +1,6 @@
-"""Tasks, which each write one digested file, and the jobs that run them."""
+"""Tasks, which each write one file or folder of the cache, and the loop that runs a job's tasks."""
 
+import json
 import sys
 import time
 import traceback
@@ -8,11 +9,14 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 from hypper.errors import UserError
-from hypper.files import write_text
+from hypper.files import file_digest, write_text
+from hypper.study.cache.locations import WORK
 
 FAILED = "FAILED: "
+_CHECKSUMS = ".checksums.json"
 
 
 @dataclass(frozen=True)
@@ -30,22 +34,35 @@ class Task:
         return {key.removeprefix(prefix): path for key, path in found}
 
     def is_done(self) -> bool:
-        """Whether the output is there. Writes are atomic, so it is then whole."""
-        return Path(self.output).exists()
+        """Whether the output is there and whole. A zip's own checksums are tested as it is read."""
+        if not self.output.startswith(WORK):
+            return Path(self.output).exists()
+        if self.output.endswith(".zip"):
+            return is_zipfile(self.output)
+        try:
+            listed = json.loads(Path(self.output, _CHECKSUMS).read_bytes())
+            return all(file_digest(Path(self.output, name)) == listed[name] for name in listed)
+        except (OSError, ValueError):
+            return False
 
 
 def run_job(snakemake: Any, work: Callable[[Task], None]) -> None:
     """Do a Snakemake job's unfinished tasks, with all that they print going to its log."""
-    tasks: list[Task] = [Task(**task) for task in snakemake.params.tasks]
-    # A job whose tasks are all done runs only when it is forced.
-    tasks = [task for task in tasks if not task.is_done()] or tasks
+    tasks = [Task(**task) for task in snakemake.params.tasks]
     with logging_to(snakemake.log[0]):
         for task in tasks:
-            started = time.process_time()
-            work(replace(task, threads=snakemake.threads))
-            print(f"wrote {task.output} in {time.process_time() - started:.2f} CPU s")
-        if snakemake.output[0].endswith(".done"):
-            write_text(snakemake.output[0], "".join(f"{task.output}\n" for task in tasks))
+            if task.output == snakemake.output[0] or not task.is_done():
+                started = time.process_time()
+                work(replace(task, threads=snakemake.threads))
+                if Path(task.output).is_dir():
+                    _write_checksums(Path(task.output))
+                print(f"wrote {task.output} in {time.process_time() - started:.2f} CPU s")
+
+
+def _write_checksums(folder: Path) -> None:
+    files = filter(Path.is_file, folder.rglob("*"))
+    checksums = {str(file.relative_to(folder)): file_digest(file) for file in files}
+    write_text(folder / _CHECKSUMS, json.dumps(checksums))
 
 
 @contextmanager

@@ -2,6 +2,9 @@
 
 import re
 import shutil
+from contextlib import suppress
+from copy import deepcopy
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +15,10 @@ from hypper.study.config.schema import load_config, read_yaml
 from hypper.study.plan.estimate import Estimate
 from hypper.study.plan.planner import Plan
 
+Tree = dict[str, Any]
 CONFIG = Path("config.yaml")
 # What the last command line said, to tell a changed flag from an edit of the config.
-_LAST_FLAGS = Path(".flags.yaml")
+LAST_FLAGS = Path(".flags.yaml")
 _HEADING = "# Edit this file and run `hypper run --out FOLDER` again: only new work is done.\n"
 # Five minutes on two cores. It is fixed, so that a study does not depend on the machine.
 BUDGET_SECONDS = 560
@@ -37,7 +41,7 @@ _LEAN = {
     "sampler_catalogue": {"hypper": {"grid": {"rating": ["R0", "R1"], "alpha": [40]}}},
 }
 # From the widest study to the narrowest.
-_STUDIES: list[dict[str, Any]] = [_FULL, _FULL | {"classifiers": ["lightgbm"]}, _LEAN]
+_STUDIES: list[Tree] = [_FULL, _FULL | {"classifiers": ["lightgbm"]}, _LEAN]
 
 
 def dataset_name(file: Path) -> str:
@@ -45,22 +49,24 @@ def dataset_name(file: Path) -> str:
     return "_".join(re.findall(r"\w+", file.name.partition(".")[0]))[:40] or "data"
 
 
-def write_config(flags: dict[str, Any]) -> None:
+def write_config(flags: Tree) -> None:
     """Start a config from the command line's settings, or carry their changes into the old one."""
     if not CONFIG.exists():
-        _write(CONFIG, default_study(flags))
+        write_text(CONFIG, _HEADING + _dump(default_study(flags)))
     else:
         current = read_yaml(CONFIG)
-        updated = _merge(read_yaml(_LAST_FLAGS) if _LAST_FLAGS.exists() else {}, flags, current)
+        before = read_yaml(LAST_FLAGS) if LAST_FLAGS.exists() else {}
+        updated = _carry_over(before, flags, current)
         load_config(updated)
         if updated != current:
-            shutil.copyfile(CONFIG, backup := CONFIG.with_suffix(".previous.yaml"))
-            _write(CONFIG, updated)
+            names = (Path(f"config.previous{n if n > 1 else ''}.yaml") for n in count(1))
+            shutil.copyfile(CONFIG, backup := next(name for name in names if not name.exists()))
+            write_text(CONFIG, _rewritten(CONFIG.read_text("utf-8", "replace"), current, updated))
             print(f"Updated {CONFIG} from the command line; {backup} is the one before.")
-    _write(_LAST_FLAGS, flags)
+    write_text(LAST_FLAGS, _dump(flags))
 
 
-def default_study(flags: dict[str, Any]) -> dict[str, Any]:
+def default_study(flags: Tree) -> Tree:
     """Return the widest study that fits the budget, with as many repeats as fit too."""
     configs = [
         flags
@@ -72,21 +78,63 @@ def default_study(flags: dict[str, Any]) -> dict[str, Any]:
     return next(filter(_fits_budget, configs), configs[-1])
 
 
-def _fits_budget(config: dict[str, Any]) -> bool:
+def _fits_budget(config: Tree) -> bool:
     return Estimate.of(Plan(load_config(config)).needed()).seconds <= BUDGET_SECONDS
 
 
-def _merge(before: dict[str, Any], now: dict[str, Any], edited: dict[str, Any]) -> dict[str, Any]:
-    """Apply what changed between two command lines to a config, keeping the user's edits."""
-    merged = {key: value for key, value in edited.items() if key in now or key not in before}
-    for key, value in now.items():
-        if isinstance(value, dict) and isinstance(edited.get(key), dict):
-            merged[key] = _merge(before.get(key, {}), value, edited[key])
-        elif before.get(key) != value:
-            merged[key] = value
-    return merged
+def _carry_over(before: Tree, flags: Tree, edited: Tree) -> Tree:
+    """Apply a command line to a config. A new file inherits the edits made for the one before."""
+    (name,) = flags["datasets"]
+    target = flags["dataset_catalogue"][name].get("target")
+    catalogue = edited.get("dataset_catalogue") or {}
+    entries = {key: catalogue.get(key) or {} for key in edited.get("datasets") or []}
+    earlier = [key for key in before.get("datasets", []) if key in catalogue] or [
+        key for key, entry in entries.items() if "path" in entry and entry.get("target") == target
+    ]
+    if len(earlier) == 1 and name not in catalogue:
+        edited = _renamed(edited, earlier[0], name)
+        before = before and _renamed(before, before["datasets"][0], name)
+    return _merge({"datasets": edited.get("datasets")} | before, flags, edited)
 
 
-def _write(path: Path, config: dict[str, Any]) -> None:
-    text = yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    write_text(path, _HEADING + text)
+def _renamed(config: Tree, old: str, new: str) -> Tree:
+    config = deepcopy(config)
+    config["dataset_catalogue"][new] = config["dataset_catalogue"].pop(old)
+    for part in (config, *(config.get("repeats_for") or [])):
+        if part.get("datasets"):
+            part["datasets"] = [new if name == old else name for name in part["datasets"]]
+    return config
+
+
+def _merge(before: Any, now: Any, edited: Any) -> Any:
+    """Three-way merge of two command lines and the user's edits. None stands for not given."""
+    if now == before or edited == before:
+        return edited if now == before else now
+    if isinstance(edited, dict):
+        before, now = before or {}, now or {}
+        given = {k: _merge(before.get(k), now.get(k), edited.get(k)) for k in now | before}
+        return {k: v for k, v in (edited | given).items() if v is not None or k not in given}
+    if isinstance(edited, list):
+        before, now = before or [], now or []
+        kept = [item for item in edited if item in now or item not in before]
+        return kept + [item for item in now if item not in before + edited]
+    return edited if now is None else now
+
+
+def _rewritten(text: str, current: Tree, updated: Tree) -> str:
+    """Write the top-level keys that changed, and leave the others' lines and comments alone."""
+    changed = {k: v for k, v in updated.items() if k not in current or current[k] != v}
+    stale = "|".join(map(re.escape, changed.keys() | (current.keys() - updated.keys())))
+    kept = re.sub(rf"^({stale}) *:.*\n([ -].*\n)*", _comments, f"{text.rstrip()}\n", flags=re.M)
+    with suppress(yaml.YAMLError):
+        if yaml.safe_load(text := kept + (_dump(changed) if changed else "")) == updated:
+            return text
+    return _HEADING + _dump(updated)
+
+
+def _comments(block: re.Match[str]) -> str:
+    return "".join(f"{comment}\n" for comment in re.findall(r"(?<=\s)#.*", block[0]))
+
+
+def _dump(config: Tree) -> str:
+    return yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None)

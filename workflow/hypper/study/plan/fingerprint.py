@@ -31,8 +31,18 @@ def code_digest(*paths: str) -> str:
     hypper's and the user's modules count by their source, less comments and docstrings.
     Installed libraries count by their version.
     """
+    return _digest_modules([split_path(path)[:2] for path in paths])
+
+
+@cache
+def script_digest(script: Path) -> str:
+    """Digest a rule's script and all that it imports."""
+    source, imported = _read_source(script, script.stem, "")
+    return digest([source, _digest_modules([(script.parent, name) for name in imported])])
+
+
+def _digest_modules(queue: list[tuple[Path, str]]) -> str:
     found: dict[str, str] = {}
-    queue = [split_path(path)[:2] for path in paths]
     while queue:
         folder, module = queue.pop()
         if module not in found:

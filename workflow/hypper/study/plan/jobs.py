@@ -7,10 +7,6 @@ from pathlib import Path
 from hypper.study.cache.locations import LOGS, WORK
 from hypper.study.cache.tasks import Task
 from hypper.study.plan import costs
-from hypper.study.plan.fingerprint import digest
-
-# A job of these rules writes a file for each task, and then a receipt that lists them.
-BATCHED = ("folds", "resample", "select", "train")
 
 
 @dataclass(eq=False)
@@ -25,36 +21,27 @@ class Job:
     needs: dict["Job", None] = field(default_factory=dict)
 
     @cached_property
-    def output(self) -> str:
-        """The file that Snakemake waits for."""
-        if self.rule in BATCHED:
-            return f"{WORK}/{self.rule}/{self.name}-{digest(sorted(self.tasks))}.done"
-        (only,) = self.tasks
-        return only
-
-    @property
-    def wildcard(self) -> str:
-        """The name with the output's digest. A download keeps its plain name."""
-        if self.rule == "download":
-            return self.name
-        return f"{self.name}-{self.output.rpartition('-')[2].partition('.')[0]}"
-
-    @property
-    def log(self) -> str:
-        """Where the job's messages go."""
-        return f"{LOGS}/{self.rule}/{self.wildcard}.log"
-
-    @cached_property
     def undone(self) -> list[str]:
-        """The outputs that were missing when first asked for."""
-        return [output for output in self.tasks if not Path(output).exists()]
+        """The outputs that were missing or damaged when first asked for."""
+        return [output for output, task in self.tasks.items() if not task.is_done()]
 
     @property
-    def start_seconds(self) -> float:
-        """The expected cost of starting the job."""
-        return costs.START_SECONDS.get(self.rule, costs.OTHER_START_SECONDS)
+    def output(self) -> str:
+        """The file that the job writes last, which stands for them all in Snakemake's graph.
+
+        Snakemake deletes a job's outputs before it starts, so declaring every file would throw
+        away the finished ones.
+        """
+        return self.undone[-1] if self.undone else next(reversed(self.tasks))
+
+    def log_of(self, output: str) -> str:
+        """Where the job's messages go when it runs for this output."""
+        if not output.startswith(WORK):
+            return f"{LOGS}/{self.rule}/{Path(output).name}.log"
+        return f"{LOGS}{output.removeprefix(WORK).removesuffix('.zip')}.log"
 
     def seconds(self, outputs: list[str] | None = None) -> float:
-        """The expected CPU time of some of the tasks, or of them all."""
+        """The expected CPU time of some of the tasks, or of them all, with the job's start."""
         chosen = self.tasks if outputs is None else outputs
-        return self.start_seconds + sum(self.cost_of[output].seconds for output in chosen)
+        start = costs.START_SECONDS.get(self.rule, costs.OTHER_START_SECONDS)
+        return start + sum(self.cost_of[output].seconds for output in chosen)

@@ -1,7 +1,7 @@
 """From a config to tasks, each with an output path that digests all that decides it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import TopologicalSorter
 from itertools import chain, product
@@ -10,8 +10,8 @@ from typing import Any
 
 from hypper.errors import UserError
 from hypper.files import file_digest
-from hypper.names import BOOSTERS, RANDOM
-from hypper.study.cache.locations import DOWNLOADS, WORK
+from hypper.names import BOOSTERS
+from hypper.study.cache.locations import DOWNLOADS, SCRIPTS, WORK
 from hypper.study.cache.tasks import Task
 from hypper.study.config.building import (
     Spec,
@@ -24,38 +24,31 @@ from hypper.study.config.schema import Config
 from hypper.study.config.variants import Variant, classifier_spec, schedule
 from hypper.study.plan import costs
 from hypper.study.plan.costs import Cost, Shape
-from hypper.study.plan.fingerprint import code_digest, digest, version
+from hypper.study.plan.cutoff import table_key
+from hypper.study.plan.fingerprint import code_digest, digest, script_digest, version
 from hypper.study.plan.jobs import Job
 from hypper.tables.sources import fetch
 
-# The function that does each rule's work; its code is part of the rule's digests.
+# Each rule's script. Its source and all that it imports are part of the rule's digests.
 STAGES = {
-    "download": "hypper.study.stages.download:download",
-    "preprocess": "hypper.study.stages.preprocess:preprocess",
-    "folds": "hypper.study.stages.folds:make_folds",
-    "resample": "hypper.study.stages.resample:resample",
-    "select": "hypper.study.stages.selection:select",
-    "train": "hypper.study.stages.train:train",
-    "score": "hypper.study.stages.scoring:score",
-    "describe": "hypper.study.stages.describe:describe",
-    "refit": "hypper.study.stages.refit:refit",
-    "aggregate": "hypper.report.tables:write_tables",
-    "plot": "hypper.report.figures:draw_figures",
-    "report": "hypper.report.page:write_page",
-    "conductance": "hypper.replication.conductance:measure_conductance",
-    "claims": "hypper.replication.page:write_replication",
+    rule: SCRIPTS / f"{'select_features' if rule == 'select' else rule}.py"
+    for rule in (
+        *("preprocess", "folds", "resample", "select", "train", "score", "describe", "refit"),
+        *("aggregate", "plot", "report", "draw"),
+    )
 }
-_SUFFIXES = {"refit": "", "aggregate": "", "plot": "", "report": ".html", "claims": ""}
+_WRITE_FOLDERS = ("refit", "aggregate", "plot", "report", "draw")
 _LIBRARIES = ("hypper-pipeline", "numpy", "pandas", "scikit-learn", *BOOSTERS, "snakemake")
 _ONE_CELL, _NO_COST = Shape(1, 1), Cost()
 
 
 @dataclass(frozen=True)
 class Planned:
-    """A task's output and the job that writes it."""
+    """A task's output, the job that writes it, and what stands for it in later digests."""
 
     output: str
     job: Job
+    key: str
 
 
 class Plan:
@@ -65,23 +58,49 @@ class Plan:
     ----------
     jobs : dict
         By rule and name.
+    job_of : dict
+        The same by the digest in any of their outputs; a download by its file's name.
+    datasets : list of DatasetPlan
+    tables : Planned
+        The folder of `aggregate`.
     published : list
         Pairs of a final output and its place under `results/`.
-    replication : Planned
-        The folder of the page on the paper's claims, which only its own target asks for.
+    own_files : dict
+        The checksums of the data files that the config gives by `path`.
     """
 
     def __init__(self, config: Config) -> None:
         self.config = config
         self.jobs: dict[tuple[str, str], Job] = {}
+        self.job_of: dict[str, Job] = {}
         self.published: list[tuple[Planned, str]] = []
-        studied = [_DatasetPlan(self, name) for name in config.datasets if schedule(config, name)]
+        self.own_files: dict[str, str] = {}
+        studied = [name for name in config.datasets if schedule(config, name)]
         if not studied:
             raise UserError(
                 "config: nothing to compare. Name samplers or selectors for the scenarios that "
                 "the datasets take part in."
             )
-        self._add_reporting(studied)
+        self.datasets = [DatasetPlan(self, name) for name in studied]
+        self._add_reporting()
+
+    def sources(self) -> list[tuple[str, str]]:
+        """List what `publish` copies, and where to."""
+        return [(planned.output, place) for planned, place in self.published]
+
+    def files(self) -> list[str]:
+        """List every output and log, which is what `clean` keeps."""
+        jobs = self.jobs.values()
+        return [path for job in jobs for task in job.tasks for path in (task, job.log_of(task))]
+
+    def in_order(self) -> list[Job]:
+        """List the jobs, each after those that it needs."""
+        return list(TopologicalSorter({j: j.needs for j in self.jobs.values()}).static_order())
+
+    @cached_property
+    def gallery(self) -> Planned:
+        """The pictures of the samplers, which are planned only for their own target."""
+        return self.add("draw", "gallery", {}, {})
 
     def needed(self) -> list[Job]:
         """List the unfinished jobs that the final outputs wait for."""
@@ -95,9 +114,8 @@ class Plan:
     @cached_property
     def seconds_to_end(self) -> dict[Job, float]:
         """For each job, the expected time of the longest chain of jobs that starts with it."""
-        order = TopologicalSorter({job: job.needs for job in self.jobs.values()}).static_order()
         longest: dict[Job, float] = {}
-        for job in reversed(list(order)):
+        for job in reversed(self.in_order()):
             longest[job] = longest.get(job, 0) + job.seconds()
             for needed in job.needs:
                 longest[needed] = max(longest.get(needed, 0), longest[job])
@@ -113,28 +131,37 @@ class Plan:
         job: str | None = None,
         code: tuple[str, ...] = (),
         read_only: tuple[str, ...] = (),
+        script: Path | None = None,
+        folder: bool = False,
         shape: Shape = _ONE_CELL,
         cost: Cost = _NO_COST,
     ) -> Planned:
-        """Plan a task. `code` names further import paths; `read_only` inputs decide nothing."""
+        """Plan a task.
+
+        `code` names import paths that its script loads by name, and `read_only` inputs decide
+        nothing. A rule from another Snakefile gives its `script`, and says if it writes a `folder`.
+        """
         paths = {k: v.output if isinstance(v, Planned) else v for k, v in inputs.items()}
-        deciding = {key: path for key, path in paths.items() if key not in read_only}
-        stamp = digest([settings, deciding, code_digest(STAGES[rule], *code)])
-        output = f"{WORK}/{rule}/{name}-{stamp}{_SUFFIXES.get(rule, '.zip')}"
-        planned = self.place(rule, job or name, Task(settings, paths, output), shape, cost)
+        keys = {k: getattr(v, "key", v) for k, v in inputs.items() if k not in read_only}
+        source = script_digest(script or STAGES[rule]), code_digest(*code)
+        stamp = digest([rule, name, settings, keys, source])
+        output = f"{WORK}/{rule}/{name}-{stamp}{'' if folder or rule in _WRITE_FOLDERS else '.zip'}"
+        planned = self.place(rule, job or name, stamp, Task(settings, paths, output), shape, cost)
         planned.job.needs |= {v.job: None for v in inputs.values() if isinstance(v, Planned)}
         return planned
 
-    def place(self, rule: str, name: str, task: Task, shape: Shape, cost: Cost) -> Planned:
+    def place(
+        self, rule: str, name: str, stamp: str, task: Task, shape: Shape, cost: Cost
+    ) -> Planned:
         """Put a task in the job of this rule and name."""
         if (rule, name) not in self.jobs:
             self.jobs[rule, name] = Job(rule, name, shape)
-        job = self.jobs[rule, name]
+        job = self.job_of[stamp] = self.jobs[rule, name]
         job.tasks[task.output], job.cost_of[task.output] = task, cost
-        return Planned(task.output, job)
+        return Planned(task.output, job, task.output)
 
-    def _add_reporting(self, studied: list["_DatasetPlan"]) -> None:
-        config = self.config
+    def _add_reporting(self) -> None:
+        config, studied = self.config, self.datasets
         about = {
             "config": config.used(),
             "versions": {library: version(library) for library in _LIBRARIES},
@@ -143,17 +170,15 @@ class Plan:
             "metrics": metrics(config),
         }
         inputs = {key: value for dataset in studied for key, value in dataset.reported.items()}
-        tables = self.add("aggregate", "study", about, dict(inputs))
+        tables = self.tables = self.add("aggregate", "study", about, dict(inputs))
         subjects = {"across": None, **{f"dataset/{each.name}": each.name for each in studied}}
         figures = {
             f"figures/{name}": self.add("plot", name, {"dataset": dataset}, {"results": tables})
             for name, dataset in subjects.items()
         }
         page = self.add("report", "study", {}, {"results": tables, **figures})
-        self.published += [(tables, "."), (page, "report.html")]
+        self.published += [(tables, "."), (page, ".")]
         self.published += [(folder, "figures") for folder in figures.values()]
-        evidence = {key: value for dataset in studied for key, value in dataset.evidence()}
-        self.replication = self.add("claims", "study", {}, {"results": tables, **evidence})
 
 
 def metrics(config: Config) -> list[str]:
@@ -161,7 +186,7 @@ def metrics(config: Config) -> list[str]:
     return ["ap", *(name for name in config.metrics if name != "ap")]
 
 
-class _DatasetPlan:
+class DatasetPlan:
     """Adds one dataset's tasks to a plan."""
 
     def __init__(self, plan: Plan, name: str) -> None:
@@ -179,19 +204,6 @@ class _DatasetPlan:
         self.reported = {**scores, f"dataset/{name}": self._describe()}
         if self.config.save_model:
             plan.published.append((self._refit(scores), f"model/{name}"))
-
-    def evidence(self) -> Iterator[tuple[str, Planned]]:
-        """Plan what the paper's claims need beside the scores."""
-        yield f"table/{self.name}", self.table
-        samples = {
-            f"{method}/{repeat}/{fold}": planned
-            for (scenario, method, repeat, fold), planned in self.prepared.items()
-            if scenario == "resampling" and method in ("hypper", RANDOM)
-        }
-        if samples:
-            inputs = self._all_folds() | samples
-            cost = Cost(2e-7 * self.shape.cells * len(samples))
-            yield f"cuts/{self.name}", self._add("conductance", self.name, {}, inputs, cost=cost)
 
     def _add(self, rule: str, name: str, *given: Any, **options: Any) -> Planned:
         return self.plan.add(rule, name, *given, shape=self.shape, **options)
@@ -211,7 +223,7 @@ class _DatasetPlan:
         sha256 = dataset.sha256 and dataset.sha256.lower()
         if dataset.url and (raw.parent == Path(DOWNLOADS)):
             task = Task({"dataset": dataset.model_dump()}, {}, str(raw))
-            source = self.plan.place("download", raw.name, task, _ONE_CELL, _NO_COST)
+            source = self.plan.place("download", raw.name, raw.name, task, _ONE_CELL, _NO_COST)
         elif not raw.is_file():
             hint = " Put it there, or in the `mirror` folder." if dataset.file else ""
             raise UserError(f"config key dataset_catalogue.{self.name}: no file {raw}.{hint}")
@@ -219,14 +231,17 @@ class _DatasetPlan:
             # A file of the user's may change at any time, so its bytes are checked on every run.
             verified = fetch(dataset, self.config.mirror, DOWNLOADS)
             sha256 = sha256 or file_digest(verified)
+            self.plan.own_files |= {str(raw): sha256} if dataset.path else {}
         # Before a download without a checksum, its address is all that is known of it.
         settings = {"reading": reading, "sha256": sha256, "source": sha256 or dataset.url}
         if dataset.labels_file:
             settings["labels"] = file_digest(raw.with_name(dataset.labels_file))
-        cost = costs.reading(self.shape)
-        return self._add(
-            "preprocess", self.name, settings, {"raw": source}, read_only=("raw",), cost=cost
+        name, cost = f"{self.name}/{digest(settings)}", costs.reading(self.shape)
+        inputs = {"raw": source}
+        table = self._add(
+            "preprocess", name, settings, inputs, job=self.name, read_only=("raw",), cost=cost
         )
+        return replace(table, key=table_key(table.job.tasks[table.output]))
 
     def _folds(self, repeat: int) -> Planned:
         settings = {"folds": self.config.folds, "seed": self._seed(repeat)}
@@ -315,11 +330,12 @@ class _DatasetPlan:
         settings = {"methods": methods, "metrics": metrics(self.config)}
         cost = Cost(5e-7 * self.shape.rows * len(methods) * len(self.folds))
         name = f"{self.name}/{classifier}"
-        score = self._add("score", name, settings, self._all_folds(), cost=cost)
+        score = self._add("score", name, settings, self.all_folds(), cost=cost)
         score.job.needs |= jobs
         return score
 
-    def _all_folds(self) -> dict[str, Planned]:
+    def all_folds(self) -> dict[str, Planned]:
+        """The table and the folds of every repeat, as a task's inputs."""
         return {"table": self.table, **{f"folds{i}": folds for i, folds in enumerate(self.folds)}}
 
     def _describe(self) -> Planned:
@@ -331,7 +347,9 @@ class _DatasetPlan:
             "split": "time" if dataset.time else "grouped" if dataset.group else "stratified",
         }
         cost = Cost(1e-6 * self.shape.cells)
-        return self._add("describe", self.name, settings, {"table": self.table}, cost=cost)
+        # The reader's notes are in the report, so the table counts by more than its content here.
+        table = replace(self.table, key=self.table.output)
+        return self._add("describe", self.name, settings, {"table": table}, cost=cost)
 
     def _refit(self, scores: dict[str, Planned]) -> Planned:
         specs = {name: classifier_spec(self.config, name) for name in self.schedule}
@@ -348,8 +366,11 @@ class _DatasetPlan:
             "seed": self._seed("all rows"),
         }
         # The predictions that `methods` lists decide the recipe; a new metric does not.
-        inputs, cost = self._all_folds() | scores, Cost(3e-6 * self.shape.cells, fits=1)
-        return self._add("refit", self.name, settings, inputs, read_only=tuple(scores), cost=cost)
+        inputs, cost = self.all_folds() | scores, Cost(3e-6 * self.shape.cells, fits=1)
+        refit = self._add("refit", self.name, settings, inputs, read_only=tuple(scores), cost=cost)
+        for score in scores.values():
+            refit.job.needs |= score.job.needs
+        return refit
 
 
 def _code(spec: Spec) -> tuple[str, ...]:

@@ -12,15 +12,15 @@ from typing import TextIO
 from tqdm import tqdm
 
 from hypper.errors import UserError
-from hypper.study.cache.locations import WORKFLOW
+from hypper.study.cache.locations import EDITED, WORKFLOW
 from hypper.study.config.schema import load_config, read_yaml
 from hypper.study.plan.checks import check_pending
 from hypper.study.plan.estimate import duration
 from hypper.study.plan.jobs import Job
 from hypper.study.plan.planner import Plan
 from hypper.study.run import outcome
+from hypper.study.run.folder import LOG_HEADING, PROFILE, log_file
 
-LOG = Path("snakemake.log")
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed} gone{postfix}"
 
 
@@ -28,17 +28,21 @@ def launch(config: Path, cores: int) -> None:
     """Bring the results up to date, and print their summary or what failed."""
     plan = Plan(load_config(read_yaml(config)))
     check_pending(plan)
-    jobs, started = plan.needed(), time.time()
+    jobs, started, log = plan.needed(), time.time(), log_file()
+    edited_before = set(Path(EDITED).glob("*"))
     arguments = ["--snakefile", WORKFLOW / "Snakefile", "--configfile", config, "--cores", cores]
-    with _output_to(LOG) as terminal, _progress(jobs, cores, terminal):
+    arguments += ["--workflow-profile", WORKFLOW / PROFILE]
+    with _output_to(log) as terminal, _progress(jobs, cores, terminal):
         succeeded = _snakemake([str(argument) for argument in arguments])
     if not succeeded:
         # Ctrl-C leaves unfinished jobs too, which did not fail.
-        if "Terminating processes on user request" in LOG.read_text("utf-8", errors="replace"):
+        if "Terminating processes on user request" in log.read_text("utf-8", errors="replace"):
             raise UserError("stopped. The same command goes on from here.")
-        reasons = outcome.failures(jobs, started) or [f"the workflow failed; see {LOG.resolve()}."]
+        reasons = outcome.failures(jobs, started) or [f"the workflow failed; see {log.resolve()}."]
         raise UserError("\n".join(reasons))
-    print(outcome.summary(started))
+    for folder in set(Path(EDITED).glob("*")) - edited_before:
+        print(outcome.edited_files(folder))
+    print(outcome.summary())
 
 
 def _snakemake(arguments: list[str]) -> bool:
@@ -56,8 +60,9 @@ def _snakemake(arguments: list[str]) -> bool:
 def _output_to(log: Path) -> Iterator[TextIO]:
     """Send all output of this process and its children to a file, and yield the real stderr."""
     sys.stdout.flush()
+    log.write_text(LOG_HEADING)
     saved = {number: os.dup(number) for number in (1, 2)}
-    with log.open("w") as file, open(saved[2], "w", closefd=False, errors="replace") as terminal:
+    with log.open("a") as file, open(saved[2], "w", closefd=False, errors="replace") as terminal:
         try:
             for number in saved:
                 os.dup2(file.fileno(), number)

@@ -9,6 +9,7 @@ from hypper.study.cache.locations import LOCK, LOGS, WORK
 def clean(keep: list[str]) -> int:
     """Delete every work file and log that is not listed, and return their number."""
     kept = {Path(path) for path in keep} | {Path(LOCK)}
+    kept |= {path.with_suffix(".alias") for path in kept}
     parents = {parent for path in kept for parent in path.parents}
     folders, removed = [Path(WORK), Path(LOGS)], 0
     while folders:

@@ -20,7 +20,7 @@ shortlist: 2
 # Take out a rule to run more; finished fits are kept.
 repeats_for:
   # A default CatBoost fit costs as much as 60 to 500 of LightGBM. One repeat takes it 70 CPU
-  # minutes on Banking; fars has a config of its own, replication-fars.yaml.
+  # minutes on Banking, and on fars as long as all the rest.
   - {classifiers: [catboost], datasets: [banking, hr, phishing], repeats: 1}
   - classifiers: [catboost]
     datasets: [german, breast_cancer]

@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 from hypper.graph.hypergraph import Hypergraph
 from hypper.names import CONTROL, RANDOM
 from hypper.plot.graphs import draw_hypergraph
-from hypper.replication.claims import Replication
-from hypper.replication.tables import EXAMPLE
 from hypper.report import canvas, charts
 from hypper.report.contests import EQUAL_SIZE, EVERY_METHOD, Contest
 from hypper.report.nemenyi import nemenyi
 from hypper.stats.scores import PANEL
 from hypper.text import counted
+from paper_claims.claims import Replication
+from paper_claims.tables import EXAMPLE
 
 TOY_ROWS = 10
 

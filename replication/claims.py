@@ -1,4 +1,4 @@
-from hypper.replication.page import write_replication
 from hypper.study.cache.tasks import run_job
+from paper_claims.page import write_replication
 
 run_job(snakemake, write_replication)

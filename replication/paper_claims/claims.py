@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 
 import pandas as pd
 
 from hypper.names import CONTROL, RANDOM
-from hypper.replication import paper
-from hypper.replication.evidence import (
+from hypper.report.contests import EVERY_METHOD, Contest, contests
+from hypper.report.results import Results
+from hypper.report.sheets import MISSING
+from paper_claims import paper
+from paper_claims.evidence import (
     FAILS,
     HOLDS,
     NOT_RUN,
@@ -19,11 +21,8 @@ from hypper.replication.evidence import (
     Finding,
     Judge,
 )
-from hypper.replication.leads import Leads, on
-from hypper.replication.paper import GERMAN, RIVAL_SELECTORS, SMALL
-from hypper.report.contests import EVERY_METHOD, Contest, contests
-from hypper.report.results import Results
-from hypper.report.sheets import MISSING
+from paper_claims.leads import Leads, on
+from paper_claims.paper import GERMAN, RIVAL_SELECTORS, SMALL
 
 SMALL_ALPHAS = (0, 5)
 FEWEST_FEATURES = 0.15
@@ -43,12 +42,6 @@ class Replication:
         self.results, self.cuts, scores = results, cuts, results.scores
         self.judge = Judge((scores["n_test"] / scores["n_train"]).mean(), results.about["alpha"])
         self.sampling, self.selection = Leads(scores, "resampling"), Leads(scores, "selection")
-
-    @cached_property
-    def catboost(self) -> "Replication":
-        """The study with CatBoost's scores alone."""
-        kept = self.results.scores.query("classifier == 'catboost'")
-        return Replication(replace(self.results, scores=kept), self.cuts)
 
     def claims(self) -> list[Claim]:
         """Judge the claims, in their order."""

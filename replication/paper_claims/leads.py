@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from hypper.replication.evidence import PAIRING
 from hypper.stats.scores import FOLD
+from paper_claims.evidence import PAIRING
 
 
 class Leads:

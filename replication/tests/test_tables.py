@@ -1,11 +1,16 @@
+import os
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
-from hypper.replication import tables
+from paper_claims import tables
 
 
 @pytest.fixture(scope="module")
-def german(shared):
+def german():
+    if not (shared := Path(os.environ.get("HYPPER_SHARED", "nowhere"))).is_dir():
+        pytest.skip("HYPPER_SHARED is not set")
     from hypper.study.config.schema import load_config
     from hypper.tables.options import ReadOptions
     from hypper.tables.reader import read_table

@@ -6,12 +6,12 @@ import pandas as pd
 
 from hypper.graph.hypergraph import Hypergraph
 from hypper.names import CONTROL
-from hypper.replication.evidence import PAIRING
 from hypper.report.contests import Contest
 from hypper.report.results import Results
 from hypper.report.sheets import Sheet
 from hypper.report.tables import datasets_sheet
 from hypper.report.wording import SCENARIOS
+from paper_claims.evidence import PAIRING
 
 PURPOSE = "Purpose"
 # The columns of German Credit that Tables 2 and 3 and Figure 3 show.

@@ -1,7 +1,6 @@
 """Made-up studies in which the paper is right about everything, or wrong about everything."""
 
 import json
-import re
 from dataclasses import replace
 from itertools import product
 
@@ -9,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hypper.replication.claims import Replication
-from hypper.replication.evidence import FAILS, HOLDS, NOT_RUN, UNCLEAR
-from hypper.replication.leads import Leads
-from hypper.replication.page import render
-from hypper.replication.paper import with_stand_ins_labelled
 from hypper.report.results import Results
 from hypper.study.config.schema import load_config
+from paper_claims.claims import Replication
+from paper_claims.evidence import FAILS, HOLDS, NOT_RUN, UNCLEAR
+from paper_claims.leads import Leads
+from paper_claims.page import render
+from paper_claims.paper import with_stand_ins_labelled
 
 SIZES = {"resampling": [0, 0.5], "selection": [0.15, 0.5]}
 FAMILIES = {
@@ -136,25 +135,7 @@ def with_hr_as_fars(study):
     return Replication(with_stand_ins_labelled(renamed), study.cuts)
 
 
-@pytest.mark.parametrize(
-    ("keep", "points_on"),
-    [("ap > 0", False), ("dataset != 'hr' or classifier != 'catboost'", True)],
-)
-def test_the_main_page_points_to_catboost_on_fars_only_if_it_lacks_that(keep, points_on):
-    page = render(with_hr_as_fars(simulate(1, keep)), None, [])
-    assert "# Replication\n" in page
-    assert ("replication-fars.md" in page) == points_on
-
-
-def test_the_page_of_fars_alone_judges_catboost_alone():
-    study = simulate(1, "dataset == 'hr' and repeat == 0")
-    scores = study.results.scores
-    scores.loc[scores.eval("classifier == 'lightgbm' and family == 'forest'"), "ap"] -= 0.2
-    page = render(with_hr_as_fars(study), None, [4])
-    rows = dict(re.findall(r"^\| (\d) \| .* \| (.*) \|$", page, re.M))
-    leads = {number: re.findall(r": ([-+][\d.]+) \(", row) for number, row in rows.items()}
-    assert list(rows) == ["1", "2", "3", "5", "6", "7"]
-    assert list(map(float, leads["6"])) == pytest.approx([0.02], abs=0.003)
-    # The 0.2 that LightGBM loses shows in one of the five selectors that the two are compared on.
-    assert list(map(float, leads["3"])) == pytest.approx([0.02, 0.06], abs=0.003)
-    assert "(figures/replication-fars/4.svg)" in page
+def test_a_stand_in_is_named_as_one():
+    page = render(with_hr_as_fars(simulate(1, "ap > 0")), None, [])
+    assert "**`fars` stands in for Criteo**" in page
+    assert "fars (for Criteo)" in page

@@ -5,11 +5,6 @@ from pathlib import Path
 import pandas as pd
 
 from hypper.files import atomic, write_text
-from hypper.replication import paper, tables
-from hypper.replication.claims import Replication
-from hypper.replication.conductance import COLUMNS
-from hypper.replication.evidence import comparisons_sheet
-from hypper.replication.figures import draw_figures
 from hypper.report.results import Results
 from hypper.report.tables import scenario_sheet
 from hypper.report.templating import template
@@ -17,46 +12,36 @@ from hypper.report.wording import level
 from hypper.study.cache import store
 from hypper.study.cache.locations import SAVED
 from hypper.study.cache.tasks import Task
-
-MAIN, SUPPLEMENT = "replication", "replication-fars"
+from paper_claims import paper, tables
+from paper_claims.claims import Replication
+from paper_claims.conductance import COLUMNS
+from paper_claims.evidence import comparisons_sheet
+from paper_claims.figures import draw_figures
 
 
 def write_replication(task: Task) -> None:
     """Write the page and its figures into a folder, laid out as in `docs/`."""
     results = paper.with_stand_ins_labelled(Results.load(Path(task.inputs["results"], SAVED)))
     study, german = Replication(results, _cuts(task)), _german(task)
-    page = _page(results)
-    drawn = study.catboost if page == SUPPLEMENT else study
     with atomic(task.output) as folder:
-        figures = draw_figures(drawn, german, folder / "figures" / page)
-        write_text(folder / f"{page}.md", render(study, german, figures))
+        figures = draw_figures(study, german, folder / "figures/replication")
+        write_text(folder / "replication.md", render(study, german, figures))
 
 
 def render(study: Replication, german: tuple | None, figures: list[int]) -> str:
     """Fill in the page. Every figure in it comes from the study."""
-    results, page = study.results, _page(study.results)
-    return template("hypper.replication", f"{page}.md").render(
+    results = study.results
+    return template("paper_claims", "replication.md").render(
         study=study,
         results=results,
         config=results.about["config"],
         confidence=level(1 - results.about["alpha"]),
         german=german,
-        catboost_on_fars=_has_catboost_on_fars(results),
-        figures={number: f"figures/{page}/{number}.svg" for number in figures},
+        figures={number: f"figures/replication/{number}.svg" for number in figures},
         tables=tables,
         scenario_sheet=scenario_sheet,
         comparisons_sheet=comparisons_sheet,
     )
-
-
-def _page(results: Results) -> str:
-    """CatBoost on fars alone gets a short page, which leaves the explaining to the main one."""
-    return SUPPLEMENT if len(results.datasets) == 1 and _has_catboost_on_fars(results) else MAIN
-
-
-def _has_catboost_on_fars(results: Results) -> bool:
-    on_fars = results.scores["dataset"] == paper.STAND_INS["fars"]
-    return bool((results.scores.loc[on_fars, "classifier"] == "catboost").any())
 
 
 def _cuts(task: Task) -> pd.DataFrame:

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hypper.replication.evidence import (
+from paper_claims.evidence import (
     FAILS,
     HOLDS,
     NOT_RUN,
