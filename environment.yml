@@ -11,12 +11,14 @@ dependencies:
   - imbalanced-learn>=0.14.1
   - jinja2>=3.1
   - lazy-loader>=0.4
+  - liac-arff>=2.5
   - lightgbm>=4.6
   - matplotlib-base>=3.10
   - narwhals>=2.0
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=3.0
+  - platformdirs>=4
   - pooch>=1.8
   - pydantic>=2.9
   - pyyaml>=6

@@ -34,7 +34,10 @@ def codes(training, new, bins, conform):
         ([0, 1], ["true", "False"], 16, [1, 0]),
         (pd.Categorical([7, 8, None]), ["8", "7.0", "x", "007", "nan"], 16, [1, 0, 3, 0, 2]),
         (["007", "8", "A", None], [8.0, 7.0, np.nan, 9.0], 16, [1, 0, 3, 4]),
-        (["007", "8"], ["7"], 16, [2]),
+        (["007", "8"], ["7", "8.0", "08"], 16, [2, 1, 2]),
+        (["02134", "10001", "SW1"], ["2134", "2134.0", "W1", 2134], 16, [0, 0, 3, 0]),
+        (["7.0", "8", "8.0"], ["7", "8", "8.0"], 16, [0, 1, 2]),
+        (pd.to_timedelta(["1h"]), [None], 16, [1]),
         (["007", "7", "8"], pd.Categorical([8, 8, 8], categories=[7, 8]), 16, [2, 2, 2]),
         ([*map(str, range(1000, 2500)), "x"], [1001.0, 5.0], 16, [1, 1501]),
         (pd.Categorical([LONG, LONG + 1]), [str(LONG + 1), str(LONG + 2)], 16, [1, 2]),
@@ -64,6 +67,7 @@ def test_a_value_in_another_type_keeps_its_code(training, new, bins, expected, c
         (["F", "M"], [True], "such as 'F'"),
         (["007", "7"], [7], r"any of training's \['007', '7'\]"),
         (pd.Categorical([LONG, LONG + 1]), [LONG, np.nan], "too long for a float"),
+        (pd.Categorical([2**24, 2**24 + 1]), np.float32([2**24 + 1]), "too long for a float"),
         (["01/02/2024"], pd.to_datetime(["2024-02-01"]), "such as '01/02/2024'"),
         ([1.5, 2.5], ["1,500"], "plain number"),
         ([1.5, 2.5], WARSAW, "number is expected"),
@@ -76,6 +80,12 @@ def test_a_value_in_another_type_keeps_its_code(training, new, bins, expected, c
 def test_an_ambiguous_value_is_refused(training, new, cause, conform):
     with pytest.raises(ValueError, match=f"Column 'c' holds .*{cause}"):
         codes(training, new, 16, conform)
+
+
+def test_none_stays_none_for_encoders_that_tell_it_from_nan():
+    training = pd.DataFrame({"c": ["a", None]}, dtype=object)
+    new = pd.DataFrame({"c": [np.nan, "a"]})
+    assert TrainingColumns(training).conform(new)["c"].tolist() == [None, "a"]
 
 
 def test_a_time_is_the_same_number_in_every_unit():

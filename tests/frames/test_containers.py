@@ -103,6 +103,31 @@ def test_hypergraph(both, convert):
     assert graph.rate_values()["tags"].index.tolist() == [("a", "b"), ("a",), ()]
 
 
+LEVELS = [None if at == 5 else at % 3 for at in range(40)]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pl.DataFrame({"c": LEVELS}, schema={"c": pl.Int128}),
+        pl.DataFrame({"c": LEVELS}, schema={"c": pl.Object}),
+        pl.DataFrame({"c": LEVELS}).cast(pl.String).cast(pl.Enum(["2", "9", "1", "0"])),
+        pa.table({"c": pa.array(LEVELS).cast(pa.string()).cast(pa.string_view())}),
+    ],
+    ids=["int128", "object", "enum", "string_view"],
+)
+def test_new_rows_in_rarer_types(frame):
+    rows, _ = hypper.MixedSMOTE(random_state=0).fit_resample(frame, np.arange(40) < 10)
+    assert (rows.schema, len(rows)) == (frame.schema, 60)
+    assert set(nw.from_native(rows)["c"].to_list()) == set(nw.from_native(frame)["c"].to_list())
+
+
+def test_a_selector_asked_for_pandas_keeps_the_types(orders):
+    X, y = orders
+    selector = hypper.HypperSelector(1.0).set_output(transform="pandas")
+    assert selector.fit_transform(pa.table(X), y).dtypes.equals(X.dtypes)
+
+
 def test_sparse_dummies(orders):
     X, y = orders
     dense, sparse = (pd.get_dummies(X[["zip", "kg"]], sparse=flag) for flag in (False, True))

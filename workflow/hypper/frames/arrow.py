@@ -48,6 +48,16 @@ def to_arrow(column: pd.Series, kind: pa.DataType) -> pa.Array | pa.ChunkedArray
     return pa.array(column, from_pandas=True).cast(kind, safe=False)
 
 
+def take(data: Any, rows: np.ndarray) -> Any:
+    """Return some rows of an array or a table. Arrow's own `take` lacks the view types."""
+    if isinstance(data, pa.Table | pa.RecordBatch):
+        return data.from_arrays([take(column, rows) for column in data.columns], schema=data.schema)
+    copied = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    if types.is_string_view(data.type) or types.is_binary_view(data.type):
+        return data.cast(copied[data.type]).take(rows).cast(data.type)
+    return data.take(rows)
+
+
 def hashable(cell: Any) -> Any:
     """Return a list, an array or a struct's fields as a tuple, which can be a category."""
     if isinstance(cell, np.ndarray):

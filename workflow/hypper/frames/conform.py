@@ -38,6 +38,8 @@ class _Column:
     empty: pd.Series
     kind: str | None = None
     levels: Levels | None = None
+    # Other libraries' encoders tell None from NaN.
+    missing: Any = np.nan
 
     @classmethod
     def of(cls, column: pd.Series) -> "_Column":
@@ -47,8 +49,9 @@ class _Column:
             return cls(empty)
         if kind := kind_of(column):
             return cls(empty, kind)
+        gaps = column[column.isna()] if is_object_dtype(column) else []
         try:
-            return cls(empty, levels=Levels(_remembered(column)))
+            return cls(empty, None, Levels(_remembered(column)), next(iter(gaps), np.nan))
         except TypeError:
             # Lists and dicts are left as they come, for the estimator to take or refuse.
             return cls(empty)
@@ -64,8 +67,11 @@ class _Column:
             return True
         if isinstance(dtype, pd.CategoricalDtype) and dtype == self.dtype:
             return dtype.categories.identical(self.dtype.categories)
-        yes_or_no = self.levels is not None and self.levels.is_yes_or_no and dtype.kind != "b"
-        return dtype == self.dtype and not is_object_dtype(dtype) and not yes_or_no
+        if dtype != self.dtype or is_object_dtype(dtype):
+            return False
+        if self.levels is None or not isinstance(dtype, pd.StringDtype):
+            return True
+        return not (self.levels.is_yes_or_no or self.levels.has_digit_texts)
 
     def convert(self, column: pd.Series) -> pd.Series:
         if self.levels is not None:
@@ -102,14 +108,14 @@ class _Column:
                 distinct[places < 0], levels.values.inferred_type == "string"
             )
         cells[places >= 0] = levels.values[places[places >= 0]].to_numpy(dtype=object)
-        cells[places == MISSING] = np.nan
+        cells[places == MISSING] = self.missing
         if isinstance(self.dtype, pd.CategoricalDtype):
             new = pd.Index(cells[places == UNSEEN], tupleize_cols=False).unique()
             categories = levels.values.append(new) if len(new) else levels.values
             places[places == UNSEEN] = len(levels.values) + new.get_indexer(cells[places == UNSEEN])
             codes = np.append(np.maximum(places, -1), -1)[found]
             return pd.Series(pd.Categorical.from_codes(codes, categories, self.dtype.ordered))
-        result = pd.Series(np.append(cells, np.nan)[found], dtype=object)
+        result = pd.Series(np.append(cells, np.array([self.missing], object))[found], dtype=object)
         if self.dtype == bool:
             return result.astype("boolean" if result.hasnans else bool)
         return result.astype(self.dtype) if self.dtype in ("boolean", "str", "string") else result

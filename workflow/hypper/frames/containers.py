@@ -8,7 +8,9 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from hypper.frames.arrow import from_arrow, plain
+from hypper.frames.arrow import from_arrow, plain, to_arrow
+
+_NOT_IN_ARROW = (nw.Object, nw.Int128, nw.UInt128)
 
 
 def foreign(data: Any) -> Any:
@@ -84,9 +86,36 @@ def in_frame_of(result: pd.DataFrame, X: Any, index: str | None = None) -> Any:
     return nw.from_arrow(table, backend=frame.implementation).to_native()
 
 
+def append(table: Any, new: pd.DataFrame) -> Any:
+    """Add rows that have the types of `as_table(table)` to a frame, in its library and types."""
+    if isinstance(table, pd.DataFrame):
+        columns = {
+            at: pd.Series(to_arrow(new.iloc[:, at], dtype.pyarrow_dtype), dtype=dtype)
+            for at, dtype in enumerate(table.dtypes)
+            if isinstance(dtype, pd.ArrowDtype)
+        }
+        return pd.concat([table, with_columns(new, columns)])
+    frame = foreign(table)
+    if isinstance(native := frame.to_native(), pa.Table):
+        arrays = [to_arrow(new[field.name], field.type) for field in native.schema]
+        return pa.concat_tables([native, pa.table(arrays, schema=native.schema)])
+    made = {series.name: _to_series(new[series.name], series) for series in frame.iter_columns()}
+    return nw.concat([frame, nw.from_dict(made, backend=frame.implementation)]).to_native()
+
+
+def _to_series(column: pd.Series, like: nw.Series) -> nw.Series:
+    if like.dtype in _NOT_IN_ARROW:
+        cells = [None if pd.isna(cell) else cell for cell in column]
+        if like.dtype.is_integer():
+            cells = [cell if cell is None else round(cell) for cell in cells]
+        return nw.new_series(like.name, cells, like.dtype, backend=like.implementation)
+    table = pa.table({like.name: to_arrow(column, like.head(0).to_arrow().type)})
+    made = nw.from_arrow(table, backend=like.implementation)[like.name]
+    return made if made.dtype == like.dtype else made.cast(like.dtype)
+
+
 def _from_series(series: nw.Series) -> pd.Series:
-    # polars has two types that Arrow lacks.
-    if series.dtype in (nw.Object, nw.Int128, nw.UInt128):
+    if series.dtype in _NOT_IN_ARROW:
         return pd.Series(series.to_list(), dtype=object)
     native = series.to_native()
     return from_arrow(native if isinstance(native, pa.ChunkedArray) else series.to_arrow())

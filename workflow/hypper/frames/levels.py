@@ -1,8 +1,8 @@
 """Find a column's values among the levels that training had, whatever type they come in.
 
 One code is 7, 7.0 or "7", by what else pandas found in its column. A value that has no exact match
-is therefore compared by what it stands for. Two texts stay apart, since "007" and "7" may be
-different codes, unless the column is a yes-or-no one.
+is therefore compared by what it stands for. Two texts are different codes, unless they are the same
+answer in a yes-or-no column, or one is what a pass through a number makes of the other.
 """
 
 from collections import defaultdict
@@ -51,14 +51,22 @@ class Levels:
         found, distinct = factorize(column)
         if len(distinct) > len(found):
             found, distinct = _without_unused(found, distinct)
-        if self._comparable(distinct):
-            places = self.values.get_indexer(distinct)
-            if not self.is_yes_or_no or (places >= 0).all():
-                return found, distinct, places
-        # A category that no row holds must not cause an error.
-        found, distinct = _without_unused(found, distinct)
-        places = [self._place(cell, column.name) for cell in distinct]
-        return found, distinct, np.array(places, dtype=np.intp)
+        places = self.values.get_indexer(distinct) if self._comparable(distinct) else None
+        if places is None or (self.is_yes_or_no and (places == UNSEEN).any()):
+            # A category that no row holds must not cause an error.
+            found, distinct = _without_unused(found, distinct)
+            self._check_digits(distinct, column.name)
+            places = np.array([self._place(cell, column.name) for cell in distinct], dtype=np.intp)
+        if len(unseen := np.flatnonzero(places == UNSEEN)) and self.has_digit_texts:
+            plain_digits, level_of, width = self._digit_texts
+            texts = _as_digits(distinct[unseen].astype("str"), width)
+            places[unseen] = level_of[plain_digits.get_indexer(texts)]
+        return found, distinct, places
+
+    @property
+    def has_digit_texts(self) -> bool:
+        """Whether some levels are whole numbers held as text."""
+        return len(self._digit_texts[0]) > 0
 
     @property
     def is_yes_or_no(self) -> bool:
@@ -83,11 +91,6 @@ class Levels:
             return self._texts[cell]
         if self.is_yes_or_no:
             return self._place_truth(cell, name)
-        if isinstance(cell, float) and self._has_long_codes and EXACT_FLOATS <= abs(cell) < np.inf:
-            raise ValueError(
-                f"Column {name!r} holds {cell!r}, a code too long for a float to keep its last "
-                "digits. Read the column as text or as Int64."
-            )
         places = self._by_meaning.get(meaning, []) if meaning is not None else []
         typed = [place for place in places if not isinstance(self.values[place], str)]
         places = typed if typed or is_text else places or self._spelled(cell)
@@ -102,6 +105,16 @@ class Levels:
         if not new_text and isinstance(meaning, bool | pd.Timestamp | pd.Timedelta):
             self._check_type(cell, meaning, name)
         return MISSING if meaning is None and not self._texts else UNSEEN
+
+    def _check_digits(self, distinct: pd.Index, name: Any) -> None:
+        limit = 2**24 if distinct.dtype in (np.float32, "Float32") else EXACT_FLOATS
+        for cell in distinct:
+            rounded = isinstance(cell, float | np.floating) and limit <= abs(cell) < np.inf
+            if rounded and self._largest_code >= limit:
+                raise ValueError(
+                    f"Column {name!r} holds {cell!r}, a code too long for a float to keep its last "
+                    "digits. Read the column as text or as Int64."
+                )
 
     def _spelled(self, cell: Any) -> list[int]:
         return [self._texts[str(cell)]] if str(cell) in self._texts else []
@@ -160,8 +173,24 @@ class Levels:
         return {_family(parse(value)) for value in self.values}
 
     @cached_property
-    def _has_long_codes(self) -> bool:
-        return any(type(key) is int and abs(key) >= EXACT_FLOATS for key in self._by_meaning)
+    def _largest_code(self) -> int:
+        return max((abs(key) for key in self._by_meaning if type(key) is int), default=0)
+
+    @cached_property
+    def _digit_texts(self) -> tuple[pd.Index, np.ndarray, int]:
+        """Such texts without any ".0", their levels and then UNSEEN, and their common width."""
+        texts = self.values if self.values.inferred_type == "string" else pd.Index([], dtype="str")
+        levels = np.flatnonzero(texts.str.fullmatch(r"-?\d+(\.0)?"))
+        digits = _as_digits(texts[levels], 0)
+        widths = digits.str.len().unique()
+        lone = ~digits.duplicated(keep=False)
+        return digits[lone], np.append(levels[lone], UNSEEN), widths[0] if len(widths) == 1 else 0
+
+
+def _as_digits(texts: pd.Index, width: int) -> pd.Index:
+    """Undo what a number does to a code: it gains ".0", and loses the zeros that pad it."""
+    texts = texts.str.removesuffix(".0")
+    return texts.where(~texts.str.isdigit(), texts.str.rjust(width, "0")) if width else texts
 
 
 def _without_unused(found: np.ndarray, distinct: pd.Index) -> tuple[np.ndarray, pd.Index]:

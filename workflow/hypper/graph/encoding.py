@@ -156,12 +156,12 @@ def _encode_bins(column: pd.Series, bins: int) -> tuple[Codebook, np.ndarray]:
         numbers = as_numbers(column)
         missing = np.isnan(numbers)
         distinct, counts = np.unique(numbers[~missing], return_counts=True)
-        book = _quantile_book(column, distinct, counts, bins, bool(missing.any()))
+        book = quantile_book(column, distinct, counts, bins, bool(missing.any()))
         return book, replace(book, kind=None).encode(pd.Series(numbers, copy=False))
     # Small integers are counted and looked up, which spares the sort and the comparisons.
     counts = np.bincount(offsets)
     span = np.arange(len(counts)) + float(column.min())
-    book = _quantile_book(column, span[counts > 0], counts[counts > 0], bins, False)
+    book = quantile_book(column, span[counts > 0], counts[counts > 0], bins, False)
     return book, book.encode(pd.Series(span)).take(offsets)
 
 
@@ -175,9 +175,10 @@ def _small_offsets(column: pd.Series) -> np.ndarray | None:
     return np.subtract(numbers, low, dtype=np.intp)
 
 
-def _quantile_book(
+def quantile_book(
     column: pd.Series, distinct: np.ndarray, counts: np.ndarray, bins: int, has_missing: bool
 ) -> Codebook:
+    """Cut a column's sorted distinct numbers into bins of about equal summed counts."""
     if not len(distinct):
         return Codebook(pd.Index([]), has_missing, ordered=True)
     last = _bin_ends(counts, bins)

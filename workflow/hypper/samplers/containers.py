@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from hypper.frames.arrow import to_arrow
-from hypper.frames.containers import as_column, foreign, is_frame, with_columns
+from hypper.frames.arrow import take
+from hypper.frames.containers import append, as_column, foreign, is_frame
 
 if TYPE_CHECKING:
     from hypper.samplers.base import Draw
@@ -52,7 +52,7 @@ def _take(data: Any, rows: np.ndarray) -> Any:
     if isinstance(data, pd.DataFrame | pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return data.take(rows)
     if isinstance(data, pa.Array | pa.ChunkedArray | pa.RecordBatch | pa.Table):
-        return data.take(rows)
+        return take(data, rows)
     if (view := foreign(data)) is not None:
         return view[rows].to_native()
     if sparse.issparse(data):
@@ -63,19 +63,8 @@ def _take(data: Any, rows: np.ndarray) -> Any:
 
 
 def _append(table: Any, new: pd.DataFrame) -> Any:
-    if isinstance(table, pd.DataFrame):
-        kinds = enumerate(table.dtypes)
-        backed = {at: dtype for at, dtype in kinds if isinstance(dtype, pd.ArrowDtype)}
-        columns = {
-            at: pd.Series(to_arrow(new.iloc[:, at], dtype.pyarrow_dtype), dtype=dtype)
-            for at, dtype in backed.items()
-        }
-        return pd.concat([table, with_columns(new, columns)])
-    if (frame := foreign(table)) is not None:
-        schema = frame.head(0).to_arrow().schema
-        arrays = [to_arrow(new[field.name], field.type) for field in schema]
-        made = nw.from_arrow(pa.table(arrays, schema=schema), backend=frame.implementation)
-        return nw.concat([frame, made]).to_native()
+    if is_frame(table):
+        return append(table, new)
     if isinstance(table, list):
         return table + new.to_numpy(dtype=object).tolist()
     values = new.to_numpy(dtype=table.dtype)

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn import get_config
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
@@ -51,6 +52,10 @@ class Selector(MixedInputMixin, SelectorMixin, BaseEstimator):
         if isinstance(X, pd.DataFrame):
             return X.iloc[:, support]
         if (frame := foreign(X)) is not None:
+            # scikit-learn's own conversion to pandas would lose the types.
+            asked = getattr(self, "_sklearn_output_config", {})
+            if asked.get("transform", get_config()["transform_output"]) == "pandas":
+                return table.iloc[:, support]
             return frame[:, np.flatnonzero(support).tolist()].to_native()
         if isinstance(X, np.ndarray):
             return X[:, support]
