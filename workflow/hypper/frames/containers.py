@@ -99,19 +99,20 @@ def append(table: Any, new: pd.DataFrame) -> Any:
     if isinstance(native := frame.to_native(), pa.Table):
         arrays = [to_arrow(new[field.name], field.type) for field in native.schema]
         return pa.concat_tables([native, pa.table(arrays, schema=native.schema)])
-    made = {series.name: _to_series(new[series.name], series) for series in frame.iter_columns()}
-    return nw.concat([frame, nw.from_dict(made, backend=frame.implementation)]).to_native()
+    made = [_made_like(series, new[series.name]) for series in frame.iter_columns()]
+    return nw.concat([frame, nw.concat(made, how="horizontal")]).to_native()
 
 
-def _to_series(column: pd.Series, like: nw.Series) -> nw.Series:
-    if like.dtype in _NOT_IN_ARROW:
+def _made_like(series: nw.Series, column: pd.Series) -> nw.DataFrame:
+    backend = series.implementation
+    if series.dtype in _NOT_IN_ARROW:
         cells = [None if pd.isna(cell) else cell for cell in column]
-        if like.dtype.is_integer():
+        if series.dtype.is_integer():
             cells = [cell if cell is None else round(cell) for cell in cells]
-        return nw.new_series(like.name, cells, like.dtype, backend=like.implementation)
-    table = pa.table({like.name: to_arrow(column, like.head(0).to_arrow().type)})
-    made = nw.from_arrow(table, backend=like.implementation)[like.name]
-    return made if made.dtype == like.dtype else made.cast(like.dtype)
+        return nw.new_series(series.name, cells, series.dtype, backend=backend).to_frame()
+    schema = series.head(0).to_frame().to_arrow().schema
+    table = pa.table([to_arrow(column, schema.types[0])], schema=schema)
+    return nw.from_arrow(table, backend=backend)
 
 
 def _from_series(series: nw.Series) -> pd.Series:

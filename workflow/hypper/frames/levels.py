@@ -109,7 +109,7 @@ class Levels:
     def _check_digits(self, distinct: pd.Index, name: Any) -> None:
         limit = 2**24 if distinct.dtype in (np.float32, "Float32") else EXACT_FLOATS
         for cell in distinct:
-            rounded = isinstance(cell, float | np.floating) and limit <= abs(cell) < np.inf
+            rounded = isinstance(cell, float | np.floating) and limit <= abs(float(cell)) < np.inf
             if rounded and self._largest_code >= limit:
                 raise ValueError(
                     f"Column {name!r} holds {cell!r}, a code too long for a float to keep its last "
