@@ -4,13 +4,20 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from datetime import date, time
+from decimal import Decimal
+from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from hypper.tables.options import ReadOptions
 from hypper.tables.reader import read_table
+
+read_excel = partial(pd.read_excel, engine="openpyxl")
 
 
 @pytest.fixture
@@ -131,6 +138,107 @@ def test_parquet_keeps_its_column_types(hypper, tmp_path, method):
     hypper("resample", tmp_path / "t.parquet", "--method", method, "--out", tmp_path / "o.parquet")
     written = pd.read_parquet(tmp_path / "o.parquet").drop(columns="weight")[:8]
     pd.testing.assert_frame_equal(written, frame.iloc[written["small"]].reset_index(drop=True))
+
+
+@pytest.mark.parametrize("method", ["random_over", "smote"])
+def test_parquet_keeps_its_rarer_types(hypper, tmp_path, method):
+    given = pa.table(
+        {
+            "price": pa.array([Decimal(i) / 4 for i in range(12)], pa.decimal128(6, 2)),
+            "wait": pa.array(range(0, 12_000, 1000), pa.duration("ms")),
+            "clock": [time(i % 2, 30) for i in range(12)],
+            "day": [date(1850, 1, 1 + i) for i in range(12)],
+            "lists": [[i % 2, 5] for i in range(12)],
+            "code": pa.array([1, 2] * 6).dictionary_encode(),
+            "note": ["", None, "=1+1"] * 4,
+            "y": [1, 0, 0] * 4,
+        }
+    )
+    pq.write_table(given, path := tmp_path / "t.parquet")
+    hypper("resample", path, "--method", method, "--out", tmp_path / "o.parquet")
+    given, written = pq.read_table(path), pq.read_table(tmp_path / "o.parquet").drop(["weight"])
+    assert written.schema == given.schema
+    assert all(row in written.to_pylist() for row in given.to_pylist())
+    assert written["wait"].null_count == 0
+    assert (
+        read_table(tmp_path / "o.parquet", ReadOptions(target="y")).schema.kinds["code"]
+        == "category"
+    )
+
+
+@pytest.mark.parametrize("name", ["o.csv", "o.parquet", "o.xlsx"])
+def test_unused_cells_come_out_as_given(hypper, tmp_path, name):
+    unused = {
+        "lot": ["12E3", "45E1"],
+        "v": ["1.10", "1.1"],
+        "phone": ["+491", "+492"],
+        "d": ["-5%", "-$5"],
+    }
+    pd.DataFrame(unused | {"a": [1, 2], "y": [0, 1]}).to_csv(tmp_path / "t.csv", index=False)
+    drop = [f"--drop={column}" for column in unused]
+    hypper(
+        "resample", tmp_path / "t.csv", "--method", "random_over", "--out", tmp_path / name, *drop
+    )
+    read = {"o.csv": pd.read_csv, "o.xlsx": read_excel}.get(name)
+    written = read(tmp_path / name, dtype=object) if read else pd.read_parquet(tmp_path / name)
+    assert written[list(unused)].to_dict("list") == unused
+
+
+def test_a_workbook_keeps_each_cell_s_type(hypper, tmp_path):
+    frame = pd.DataFrame(
+        {
+            "code": ["12", 12.5, True] * 4,
+            "kg": np.arange(12) / 8,
+            "day": pd.date_range("2024-01-01", periods=12),
+            "y": [1, 0, 0] * 4,
+        }
+    )
+    frame.to_excel(path := tmp_path / "t.xlsx", index=False)
+    for name in ("o.xlsx", "o.parquet"):
+        hypper("resample", path, "--method", "smote", "--out", tmp_path / name)
+    written = read_excel(tmp_path / "o.xlsx", dtype={"code": object})
+    pd.testing.assert_frame_equal(written[:12].drop(columns="weight"), frame)
+    types = pq.read_schema(tmp_path / "o.parquet").types[:4]
+    assert types == [pa.large_string(), pa.float64(), pa.date32(), pa.int64()]
+
+
+@pytest.mark.parametrize("pattern", ["%d-%b-%y", "%m/%d/%y", "%d%b%Y", "%b-%Y", "%Y年%-m月%-d日"])
+def test_synthetic_dates_have_the_column_s_format(hypper, tmp_path, pattern):
+    days = pd.date_range("1950-03-04", periods=18, freq="400D")
+    frame = pd.DataFrame({"born": days.strftime(pattern).str.upper(), "y": [1, 0, 0] * 6})
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    hypper("resample", tmp_path / "t.csv", "--method", "smote", "--out", tmp_path / "o.csv")
+    new = pd.read_csv(tmp_path / "o.csv")["born"][18:]
+    assert not new.isin(frame["born"]).all()
+    again = pd.to_datetime(new, format=pattern.replace("%-", "%")).dt.strftime(pattern)
+    assert again.str.upper().tolist() == new.tolist()
+
+
+def test_cells_keep_their_bytes_under_a_wrong_guess(hypper, tmp_path):
+    given = "имя,y\nЃорѓе,0\nюг,1\n".encode("cp1251")
+    (path := tmp_path / "t.csv").write_bytes(given)
+    hypper("resample", path, "--method", "random_over", "--out", tmp_path / "o.csv")
+    written = (tmp_path / "o.csv").read_bytes().splitlines()
+    assert [line.rpartition(b",")[0] for line in written] == given.splitlines()
+    flags = ["--method", "random_over", "--out", tmp_path / "o.xlsx"]
+    assert "--encoding" in hypper("resample", path, *flags, status=1)
+
+
+def test_only_its_own_unchanged_output_is_replaced(hypper, orders, tmp_path):
+    flags = ["--method", "random_under", "--out", out := tmp_path / "out.csv"]
+    for seed in (1, 2):
+        hypper("resample", orders, *flags, "--seed", seed)
+    out.write_bytes(edited := out.read_bytes() + b"my note\n")
+    assert "--overwrite" in hypper("resample", orders, *flags, status=1)
+    assert out.read_bytes() == edited
+    hypper("resample", orders, *flags, "--overwrite")
+    assert b"my note" not in out.read_bytes()
+
+
+def test_rare_rates_are_not_shown_as_zero(hypper, tmp_path):
+    (tmp_path / "t.csv").write_text("x,y\n" + "a,0\nb,0\n" * 4997 + "a,1\n" * 2 + "b,1\nb,0\n" * 2)
+    assert "0.040% overall" in hypper("rank", tmp_path / "t.csv")
+    assert re.search(r"0 +9,996 +99.960%", hypper("inspect", tmp_path / "t.csv"))
 
 
 @pytest.mark.parametrize("alias", ["same", "symlink", "hardlink", "detour"])

@@ -294,3 +294,71 @@ def test_limits(read, monkeypatch, what, limit):
 def test_huge_cell_at_the_top(read):
     with pytest.raises(UserError, match="characters in a cell"):
         read(f"x,y\n{'a' * 200_000},0\nb,1\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        lines(*("".join(cell.rjust(9) for cell in row.split(",")) for row in (HEADER, *ROWS))),
+        TEXT.replace(",", " "),
+        lines('"shop" "amount" "visits" "y"', *(row.replace(",", "  ") for row in ROWS)),
+    ],
+)
+def test_aligned_columns(read, content):
+    assert_is_the_table(read(content))
+
+
+@pytest.mark.parametrize("mark", ["\t", " ", ";"])
+def test_row_names_without_a_header_cell(read, save, mark):
+    text = lines(HEADER, *(f'"r {i}",{row}' for i, row in enumerate(ROWS))).replace(",", mark)
+    table = read(text, drop=["column_1"])
+    assert_is_the_table(table)
+    assert read_features(save(text), table.schema).equals(FEATURES)
+
+
+def test_decimal_commas_between_commas_are_not_row_names(read):
+    with pytest.raises(UserError, match="line 2 has 4 fields"):
+        read("id,amount,y\n1,2,5,no\n2,3,5,yes\n")
+
+
+@pytest.mark.parametrize("mark", ["\t", ","])
+def test_bare_quotes_swallow_no_rows(read, mark):
+    text = 'n,part,y\n1,"Big,0\n2,a,1\n3,pipe 5",0\n4,b,1\n'.replace(",", mark)
+    with pytest.raises(UserError, match=r"line 2 opens a quote.*--no-quotes"):
+        read(text)
+    assert read(text, quotes=False).features["part"].tolist() == ['"Big', "a", 'pipe 5"', "b"]
+    assert len(read(text, quotes=True).labels) == 2
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["何", "侯", "李", "栗", "丂", "儬"], "gbk"),
+        (["ア", "チ", "、"], "shift_jis"),
+        (["ба", "б"], "cp866"),
+    ],
+)
+def test_a_wrong_guess_of_the_encoding_merges_nothing(read, names, encoding):
+    rows = [f"{name},{label}" for name in names for label in "01"]
+    content = lines("имя,y", *rows).encode(encoding)
+    assert read(content).features.iloc[:, 0].nunique() == len(names)
+    with pytest.raises(UserError, match=r"unknown column 'имя'.*--encoding"):
+        read(content, target="имя")
+
+
+def test_western_spellings_merge_under_a_guessed_encoding(read):
+    table = read("shop,y\ncafé,0\nCAFÉ\xa0,1\ncafé,0\n".encode("cp1252"))
+    assert table.features["shop"].tolist() == ["café"] * 3
+
+
+def test_a_missing_header_is_suspected(read):
+    with pytest.raises(UserError, match="--no-header"):
+        read(lines(*ROWS))
+
+
+@pytest.mark.parametrize("extra", [["Shop,Amount (EUR),Visits,Came back?"], ["S,,,Q1", "T,,,Q2"]])
+def test_rows_of_descriptions_are_set_aside(read, extra):
+    table = read(lines(HEADER, *extra, *ROWS * 4), screen=False)
+    assert table.labels.value_counts().to_dict() == {"no": 12, "yes": 4}
+    assert "Line 2 describes the columns" in table.notes[0].text
+    assert read(lines(HEADER, "mall,2,4,maybe", *ROWS * 4)).labels[0] == "maybe"

@@ -27,6 +27,12 @@ def values(table):
         (["$1,200.50", "-$3", "($4)", "$-5", "6"], [1200.5, -3, -4, -5, 6]),
         (["1,5 €", "2 €"], [1.5, 2]),
         (["12 kg", "3.5kg"], [12, 3.5]),
+        ([" $51.48 ", " $-   ", "$ -"], [51.48, 0, 0]),
+        (["1,5 €", " -   € "], [1.5, 0]),
+        (["51.48元", "7元"], [51.48, 7]),
+        (["Rs. 1,200.50", "Rs. 3"], [1200.5, 3]),
+        (["1 month", "32 months", "2 Months", "3 month(s)"], [1, 32, 2, 3]),
+        (["1 Jahr", "2 Jahre", "3 Jahre"], [1, 2, 3]),
         (["7%", "12.5 %", "0.5"], [0.07, 0.125, 0.5]),
         (["1", "n/a", "NA", "", "-", "#DIV/0!", "inf", "NaN", "?"], [1] + [nan] * 8),
     ],
@@ -95,10 +101,12 @@ def test_ambiguous_number(read, read_column):
         *("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%y", "%m/%d/%y"),
         *("%d %B %Y", "%b %d, %Y", "%a, %d %b %Y %H:%M:%S", "%Y-%m-%dT%H:%M:%S.%f", "%Y-%m"),
         *("%m/%d/%Y %I:%M %p", "%d.%m.%Y %H:%M", "%Y-%m-%dT%H:%M:%SZ"),
+        *("%d%b%Y", "%d%b%Y:%H:%M:%S", "%b-%Y", "%B %Y", "%m/%Y", "%Y/%m", "%Y%m%dT%H%M%S"),
+        *("%Y年%m月%d日", "%Y年%m月%d日 %H时%M分", "%Y년 %m월", "%a %b %d %H:%M:%S %Y"),
     ],
 )
 def test_dates_agree_with_pandas(read_column, pattern):
-    seconds = np.random.default_rng(0).uniform(1e8, 2e9, 200).round(3)
+    seconds = np.random.default_rng(0).uniform(1e8, 1.7e9, 200).round(3)
     cells = pd.to_datetime(seconds, unit="s").strftime(pattern)
     assert values(read_column(cells)).tolist() == pd.to_datetime(cells, format=pattern).tolist()
 
@@ -110,7 +118,32 @@ def test_zones_become_utc(read_column):
 
 def test_day_counts_are_dates_in_a_column_named_so(read_column):
     assert values(read_column(["45322", "45323"], "order date"))[0] == pd.Timestamp("2024-01-31")
-    assert values(read_column(["45322", "45323"], "updates")).dtype == np.int64
+    assert values(read_column(["45322", "45323"], "validToDate")).dtype.kind == "M"
+    for name in ("updates", "spend_to_date", "YearToDate", "balance at due date"):
+        assert values(read_column(["45322", "45323"], name)).dtype == np.int64
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "last"),
+    [("x", -87, -28), ("x", -96, -2), ("x", -30, 12), ("x", 10, 30), ("dob", -95, -70)],
+)
+def test_two_digit_years(read_column, name, first, last):
+    years = [pd.Timestamp.now().year + offset for offset in range(first, last + 1)]
+    table = read_column([f"15-Jun-{year % 100:02}" for year in years], name)
+    assert values(table).dt.year.tolist() == years
+    assert f"{years[0]} to {years[-1]}" in table.notes[0].text
+
+
+def test_one_leading_zero_makes_no_code(read_column):
+    assert values(read_column([*range(60), "05"])).tolist() == [*range(60), 5]
+    assert values(read_column([*range(10001, 10200), "01234"])).dtype == "category"
+
+
+def test_a_column_of_lists_does_not_set_the_decimal_mark(read):
+    text = 'salary,stores,y\n"20,041","1,2",0\n"31,500",3,1\n'
+    assert values(read(text)).tolist() == [20041, 31500]
+    with pytest.raises(UserError, match="--decimal"):
+        read("kg,price,y\n" + "".join(f'"1,234","{i},5",{i % 2}\n' for i in range(30)))
 
 
 def test_day_or_month_first(read, read_column):

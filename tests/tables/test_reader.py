@@ -85,6 +85,8 @@ def screening_table(seed, rows=400):
     honest = {
         "continuous": random.normal(size=rows),
         "income": random.integers(20_000, 9_000_000, rows),
+        "paid": random.integers(10**6, 10**7, rows),
+        "per_annum": random.integers(10**6, 10**7, rows),
         "age": random.integers(18, 500, rows),
         "strong_number": random.normal(size=rows) + 2.5 * y,
         "strong_category": np.where(y ^ (np.arange(rows) % 40 == 0), "a", "b"),
@@ -95,6 +97,8 @@ def screening_table(seed, rows=400):
         "row": np.arange(rows),
         "number": 10_000 + random.permutation(2 * rows)[:rows],
         "customer_id": random.integers(10**9, size=rows),
+        "policy_number": random.integers(10**6, size=rows),
+        "CLIENTNUM": random.integers(7 * 10**8, 8 * 10**8, rows),
         "key": [f"K{min(row, rows - 5)}" for row in range(rows)],
     }
     leaks = {
@@ -168,7 +172,8 @@ def test_unseen_and_missing_values_keep_their_rows(save, training):
     assert new["shop"].cat.codes.tolist() == [2, -1, 0]
     assert new["zip"][0] == "01234"
     np.testing.assert_array_equal(new["visits"], [np.nan, np.nan, 4])
-    assert [note.column for note in notes] == ["shop"]
+    assert [note.column for note in notes] == ["shop", None]
+    assert "has a value on line 3" in notes[1].text
 
 
 def test_new_file_of_one_column(save, training):
@@ -206,4 +211,9 @@ def test_shared_inputs(shared):
     assert read("codes").positive == "2"
     assert list(read("small_strong").features) == ["grade"]
     assert [note.column for note in read("id_and_leak").notes] == ["order_id", "refund"]
+    assert list(read("numeric_id").features) == ["shop", "amount"]
+    assert set(read("date_forms").schema.kinds.values()) == {"date"}
+    assert read("gbk_merge").features["agent"].nunique() == 4
+    for name in ("units", "singular_unit", "second_header", "two_digit_years"):
+        assert read(name).features.notna().sum().min() == len(read(name).labels) == 120
     assert list(read("odd_names").features)[:4] == ["<i>offer</i>", "a b", "a_b", 'rate [%]: "net"']

@@ -155,7 +155,7 @@ def _request_like(schema: Schema, overrides: dict[str, Any]) -> Request:
     if overrides.get("header") is not None:
         kept["columns"] = [] if overrides["header"] else schema.file_columns or kept["columns"]
     missing = [*schema.options.missing, *overrides.get("missing", [])]
-    options = ReadOptions(**kept | overrides | {"missing": missing})
+    options = ReadOptions.model_validate(kept | overrides | {"missing": missing})
     return Request(options, schema.names, like=schema.layout)
 
 
@@ -165,9 +165,17 @@ def _apply(
     applier = Applier(grid, request.options, schema.layout, allow_empty, [*grid.notes])
     names = list(grid.columns)
     values = {c.name: applier.apply(str(match_column(c.name, names)), c) for c in schema.columns}
+    features = pd.DataFrame(values, index=pd.RangeIndex(len(grid.lines)), copy=False)
+    if len(values) > 1 and len(lines := grid.lines[features.isna().all(axis=1)]):
+        text = f"None of the model's columns has a value on {_lines(lines)}."
+        applier.notes.append(Note(level="warning", text=text))
     if notes is not None:
         notes += applier.notes
-    return pd.DataFrame(values, index=pd.RangeIndex(len(grid.lines)), copy=False)
+    return features
+
+
+def _lines(lines: np.ndarray) -> str:
+    return f"line{'s' * (len(lines) > 1)} {listed(lines.tolist())}"
 
 
 def _confirms_encoding(grid: Grid, schema: Schema) -> bool:
@@ -266,8 +274,7 @@ def _usable_rows(
         if not marked.any():
             raise UserError(f"the {role} column {name!r} is empty.")
         if len(lines := grid.lines[usable & ~marked]):
-            where = f"line{'s' * (len(lines) > 1)} {listed(lines.tolist())}"
-            text = f"Set aside {counted(len(lines), 'row')} with no {role} ({where})."
+            text = f"Set aside {counted(len(lines), 'row')} with no {role} ({_lines(lines)})."
             notes.append(Note(level="warning", column=name, text=text))
         usable &= marked
     return usable

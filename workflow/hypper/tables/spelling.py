@@ -15,12 +15,13 @@ PLACEHOLDER = (
     r"^(n/?a|n\.a\.?|<na>|nan|nat|null|nil|none|missing|unknown|\\n|[-–—?.]+|[-+]?(inf|infinity|∞)"
     rf"|{_ERROR})$"
 )
-_OPERAND = r"[-\s(]*(?:[\d.]+|\$?[A-Z]{1,3}\$?\d+)[\s)]*"
+_OPERAND = r"[-\s(]*(?:[\d.]+|\$?[A-Za-z]{1,3}\$?\d+)[\s)]*"
 # What a spreadsheet would run. After a sign or an @ that takes a function, a link to another
 # sheet or program, or a sum, so -5%, +44 20 7946 and @name are left alone.
 FORMULA = (
     r"\s*(?:[=＝]\s*\S|[-+@](?:"
-    r"(?:.*[-+*/&^=(,;<>])?\s*[A-Za-z_][\w.]*\s*\(|.*\S![\w$']|.*\|.*!"
+    r"(?:.*[-+*/&^=(,;<>])?\s*[A-Za-z_][\w.]*(?:\(|\s+\(\s*[\x22$\d])"
+    r"|.*\S![\w$']|.*\|.*!"
     rf"|{_OPERAND}(?:[-/]{_OPERAND})*[+*^&]))"
 )
 TRUE_WORDS = ("true", "yes", "y", "t", "1")

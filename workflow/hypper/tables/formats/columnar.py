@@ -19,10 +19,16 @@ from hypper.tables.header import Header
 from hypper.tables.limits import check_limit
 from hypper.tables.schema import Layout
 
+
+def _read_xport(path: Path) -> pd.DataFrame:
+    # pandas takes a zero for the smallest of IBM's floats.
+    return pd.read_sas(path, format="xport", encoding=None).replace(2.0**-260, 0.0)
+
+
 STATISTICAL = {
     ".dta": ("stata", pd.read_stata),
     ".sas7bdat": ("sas", partial(pd.read_sas, format="sas7bdat", encoding="infer")),
-    ".xpt": ("sas", partial(pd.read_sas, format="xport")),
+    ".xpt": ("sas", _read_xport),
     ".sav": ("spss", pd.read_spss),
     ".zsav": ("spss", pd.read_spss),
 }

@@ -36,6 +36,7 @@ from hypper.text import counted
 
 # A column is lost, and not empty by chance, if the training file's gaps make that rarer than this.
 _CHANCE_OF_EMPTY = 1e-6
+_USUAL_SEPARATOR = {".": ",", ",": ";"}  # by decimal mark
 
 
 @dataclass
@@ -118,7 +119,7 @@ class Applier:
             # Older schemas counted a duration in whichever unit it was stored in.
             return Numerals.of(texts.text, texts.stored).values(".") * PER_SECOND[stored.unit]
         numerals = Numerals.of(texts.text, texts.stored, known.unit)
-        mark = self.options.decimal or known.decimal or "."
+        mark = self.options.decimal or self._mark(numerals, known)
         if not self.options.decimal and (doubtful := self._doubtful(numerals, mark, known)).any():
             raise texts.complaint(doubtful, UNCLEAR_MARK)
         values = numerals.values(mark, strict=self.options.decimal is not None)
@@ -137,6 +138,19 @@ class Applier:
             raise texts.complaint(numerals.showing(other_mark(mark)), problem)
         return values
 
+    def _mark(self, numerals: Numerals, known: ColumnSchema) -> str:
+        """Return the learnt mark, or the other where that keeps 1,234 the fraction it must be.
+
+        In a column of small fractions `_doubtful` never lets such a number pass as thousands, so
+        this choice decides only whether the reading stops.
+        """
+        learnt = known.decimal or "."
+        other, fractions = other_mark(learnt), known.three_decimals and not known.thousands
+        if not fractions or self.grid.layout.separator != _USUAL_SEPARATOR[other]:
+            return learnt
+        shown = numerals.ambiguous() & matches(numerals.digits, f"[{other}]")
+        return other if shown.any() else learnt
+
     def _doubtful(self, numerals: Numerals, mark: str, known: ColumnSchema) -> np.ndarray:
         """Mark the numbers like 1,234 that this file may not mean as the training file would."""
         ambiguous = numerals.ambiguous()
@@ -150,7 +164,7 @@ class Applier:
         )
         # In another kind of file, the training column must make the opposite reading unlikely.
         small = not known.thousands
-        if separator == (";" if mark == "." else ","):  # usually goes with the other mark
+        if separator == _USUAL_SEPARATOR[other_mark(mark)]:
             likely = not known.whole if fine is None else fine and small
         else:
             likely = bool(fine) or small or (mark, separator) == (".", None)

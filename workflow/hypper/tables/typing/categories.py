@@ -23,8 +23,8 @@ def spellings(column: Column, merge: bool, guessed: bool) -> tuple[pa.Array, pa.
     text = column.tidy
     keys = fold(text) if merge else text
     if guessed:
-        raw = pc.ascii_trim_whitespace(column.values)
-        text, keys = (pc.if_else(garbled(raw), raw, plain) for plain in (text, keys))
+        raw, odd = pc.ascii_trim_whitespace(column.values), garbled(text)
+        text, keys = pc.if_else(odd, raw, text), pc.if_else(odd, raw, keys)
     return text, keys
 
 

@@ -140,7 +140,7 @@ def _as_objects(values: Any) -> Any:
 
 
 def _arrow_table(rows: Grid, typed: list[Any], added: dict[str, Any]) -> pa.Table:
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, values in zip(rows.columns, typed, strict=True):
         # Parquet needs distinct names.
         given = rows.typed_names[name]

@@ -47,7 +47,7 @@ def _chained(parts: list[pa.ChunkedArray]) -> pa.ChunkedArray:
     return pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
 
 
-def _stored(text: pa.Array, values: pd.Series | None, grid: Grid, name: str) -> Any:
+def _stored(text: pa.Array, values: Any, grid: Grid, name: str) -> Any:
     """Store new cells as the file would: as copies of cells with their text, or from `values`."""
     column, given = grid.columns[name], grid.originals[name]
     row_of = np.zeros(len(column.values) + 1, dtype=np.int64)
@@ -56,7 +56,7 @@ def _stored(text: pa.Array, values: pd.Series | None, grid: Grid, name: str) -> 
     empty = pc.equal(text, "").to_numpy(zero_copy_only=False)
     fresh = (found < 0) & ~empty
     if isinstance(given, np.ndarray):
-        cells = np.where(empty, None, given[row_of[found]])
+        cells: Any = np.where(empty, None, given[row_of[found]])
         as_text = (
             values is None or values.dtype.kind == "O" or not column.typed[column.filled()].any()
         )
