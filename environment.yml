@@ -1,15 +1,14 @@
 # The same stack from conda-forge:
 #   micromamba create --file environment.yml && micromamba activate hypper
 #   pip install --no-deps --editable .
-# Run Snakemake inside this environment, without --sdm conda: a job's own would lack hypper.
 name: hypper
 channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11,<3.15
   - catboost>=1.2.7
-  - filelock>=3.14
   - imbalanced-learn>=0.14.1
   - jinja2>=3.1
+  - joblib>=1.3
   - lazy-loader>=0.4
   - liac-arff>=2.5
   - lightgbm>=4.6
@@ -35,4 +34,4 @@ dependencies:
       - pyarrow>=26  # conda-forge resolves to 25, which splits accents
       - python-calamine>=0.12
       - scikit-posthocs>=0.20  # conda-forge's 0.12 fails to import beside its statsmodels
-      - snakemake>=9.27
+      - snakemake>=9.27,<10
