@@ -8,12 +8,13 @@ import pandas as pd
 from sklearn.utils import check_random_state
 
 from hypper.arrays import deal_folds
-from hypper.graph.encoding import Classes, as_numbers, encode_column, is_quantity
+from hypper.boosting import scaled_limits, train_lightgbm
+from hypper.encoders.codes import CategoryCodes
+from hypper.graph.encoding import Classes
 from hypper.precision import binary_precision
 from hypper.selectors.base import Selector
 from hypper.selectors.baselines import SeededSelector
 from hypper.selectors.greedy import search_forward
-from hypper.selectors.limits import small_table_limits
 
 SMALL_TABLE = 5000
 
@@ -65,28 +66,24 @@ class _Trainer:
     def __init__(
         self, table: pd.DataFrame, classes: Classes, random: np.random.RandomState
     ) -> None:
-        columns = [column for _, column in table.items()]
-        self.categorical = np.array([not is_quantity(column) for column in columns])
-        self.matrix = np.column_stack([_as_input(column) for column in columns])
+        coder = CategoryCodes.of(table)
+        self.matrix, self.categorical = coder.transform(table), set(coder.categorical)
+        # As a category of its own, missing can go to either side of a split.
+        for column, book in zip(self.matrix.T, coder.books, strict=True):
+            if book is not None:
+                np.nan_to_num(column, copy=False, nan=len(book.values))
         self.classes = classes
         self.binary = len(classes.counts) == 2
         self.y = classes.codes == classes.minority if self.binary else classes.codes
         self.seed = random.randint(2**31 - 1)
 
     def fit(self, rows: np.ndarray, columns: list[int]) -> lightgbm.Booster:
-        settings = {
-            "objective": "binary" if self.binary else "multiclass",
-            "num_class": 1 if self.binary else len(self.classes.counts),
-            "seed": self.seed,
-            "num_threads": 1,
-            "force_col_wise": True,
-            "verbosity": -1,
-        } | small_table_limits(len(rows))
-        categorical = np.flatnonzero(self.categorical[columns]).tolist()
-        data = lightgbm.Dataset(
-            self.matrix[rows[:, None], columns], self.y[rows], categorical_feature=categorical
-        )
-        return lightgbm.train(settings, data)
+        y = self.y[rows].astype(int)
+        # The rows may lack a class, which the held-out ones still need a score for.
+        many = {"objective": "multiclass", "num_class": len(self.classes.counts)}
+        settings = {"seed": self.seed} | ({} if self.binary else many) | scaled_limits(y)
+        categorical = [at for at, column in enumerate(columns) if column in self.categorical]
+        return train_lightgbm(self.matrix[rows[:, None], columns], y, categorical, settings)
 
     def validate(self, held: np.ndarray, columns: list[int]) -> float:
         """Average precision on the held rows; with several classes, its mean over them."""
@@ -96,10 +93,6 @@ class _Trainer:
         if self.binary:
             return binary_precision(y, risk) if y.any() else 0.0
         return float(np.mean([binary_precision(y == k, risk[:, k]) for k in np.unique(y)]))
-
-
-def _as_input(column: pd.Series) -> np.ndarray:
-    return as_numbers(column) if is_quantity(column) else encode_column(column, None)[1]
 
 
 def _holdouts(y: np.ndarray, random: np.random.RandomState) -> list[np.ndarray]:

@@ -6,22 +6,14 @@ import lightgbm
 import numpy as np
 from scipy.special import softmax
 
+from hypper.boosting import train_lightgbm
 from hypper.graph.encoding import Codebook, encode_table
 from hypper.samplers.base import Training
 
 _BINS = 128
-_ROUNDS = 30
 # The leaves of this many trees are kept, at one byte a row each.
 _KEPT_TREES = 20
-_SETTINGS = {
-    "learning_rate": 0.2,
-    "num_leaves": 16,
-    "min_data_per_group": 20,
-    "num_threads": 1,
-    "deterministic": True,
-    "force_row_wise": True,
-    "verbose": -1,
-}
+_SETTINGS = {"num_iterations": 30, "learning_rate": 0.2, "num_leaves": 16, "min_data_per_group": 20}
 # The pilot sees equal classes, of at most this many rows or this share of the table each.
 _CLASS_ROWS, _CLASS_SHARE = 3000, 0.02
 _CHUNK_CELLS = 1 << 21
@@ -58,14 +50,10 @@ class Pilot:
 
 
 def _fit(training: Training, books: list[Codebook], codes: list[np.ndarray]) -> lightgbm.Booster:
-    rows, n_classes = _pilot_rows(training), len(training.classes.counts)
+    rows = _pilot_rows(training)
     categorical = [at for at, book in enumerate(books) if not book.ordered]
-    data = lightgbm.Dataset(
-        _matrix(codes, rows), training.classes.codes[rows], categorical_feature=categorical
-    )
-    many = {"objective": "multiclass", "num_class": n_classes}
-    task = many if n_classes > 2 else {"objective": "binary"}
-    return lightgbm.train(_SETTINGS | task, data, _ROUNDS)
+    labels = training.classes.codes[rows]
+    return train_lightgbm(_matrix(codes, rows), labels, categorical, _SETTINGS)
 
 
 def _pilot_rows(training: Training) -> np.ndarray:
