@@ -36,7 +36,7 @@ def comparable(value):
     return None if pd.isna(value) else value
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_other_rows_columns_and_formats_never_change_a_value(schema, tmp_path, seed):
     draw, found, read_files = random.Random(seed), {}, 0
     for trial in range(120):

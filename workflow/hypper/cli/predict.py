@@ -26,25 +26,26 @@ def predict(
     allow_empty: Annotated[bool, typer.Option("--allow-empty", help=_EMPTY_HELP)] = False,
 ) -> None:
     """Write each row of a file with its probability and its predicted label."""
-    from hypper.study.saved import SavedModel
+    from hypper.saved.loading import find_model, load_study_model
+    from hypper.study.cache.staleness import why_stale
     from hypper.tables.reader import read_features_with_cells
-    from hypper.tables.schema import Note, Schema
+    from hypper.tables.schema import Note
     from hypper.tables.writing.destination import check_destination, record_own
     from hypper.tables.writing.excerpt import write_beside
 
-    folder = _model_folder(study)
+    folder = find_model(study)
     _refuse_study_files(out, folder)
     check_destination(out, file, overwrite)
-    model = SavedModel.load(folder)
-    schema = Schema.model_validate(model.schema).only(model.features)
-    notes: list[Note] = []
+    model = load_study_model(folder)
+    schema, stale = model.schema, why_stale(folder)
+    notes = [Note(level="warning", text=stale)] if stale else []
     features, rows = read_features_with_cells(
         file, schema, notes, allow_empty=allow_empty, **overrides
     )
     print_notes(notes)
-    proba = model.predict_proba(features)
+    proba = model.predict_typed(features)
     added = {f"probability_{label}": proba[:, i] for i, label in enumerate(model.classes)}
-    if model.threshold is not None:
+    if len(model.classes) == 2:
         added = {"probability": proba[:, 1]}
     names = write_beside(rows, features, added | {"prediction": model.decide(proba)}, schema, out)
     record_own(out)
@@ -76,16 +77,3 @@ def _training_files(study: Path) -> list[Path]:
         entries = read_yaml(study / CONFIG).get("dataset_catalogue", {}).values()
         return [study / Path(entry["path"]).expanduser() for entry in entries if "path" in entry]
     return []
-
-
-def _model_folder(study: Path) -> Path:
-    from hypper.study.cache.locations import RESULTS
-    from hypper.study.saved import MANIFEST
-
-    found = [*study.glob(MANIFEST)] or sorted(study.glob(f"{RESULTS}/model/*/{MANIFEST}"))
-    if not found:
-        raise UserError(f"{study} has no saved model. `hypper run` makes one, as does save_model.")
-    if len(found) > 1:
-        folders = ", ".join(str(path.parent) for path in found)
-        raise UserError(f"{study} has several models. Name one of them: {folders}.")
-    return found[0].parent

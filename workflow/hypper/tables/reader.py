@@ -3,31 +3,24 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from hypper.errors import UserError
-from hypper.tables.formats.cells import read_grid
+from hypper.tables.formats.cells import read_grid, without_descriptions
 from hypper.tables.formats.columnar import from_frame
 from hypper.tables.grid import Grid, Request
-from hypper.tables.header import match_column, resolve_columns
+from hypper.tables.header import resolve_columns
+from hypper.tables.new_file import confirms_encoding, convert_features, request_like
 from hypper.tables.options import ReadOptions
-from hypper.tables.schema import ColumnSchema, Note, Schema, listed
-from hypper.tables.spelling import garbled, matches
-from hypper.tables.typing.apply import Applier
+from hypper.tables.schema import ColumnSchema, Note, Schema, listed, on_lines
 from hypper.tables.typing.convert import Converter
 from hypper.tables.typing.labels import choose_positive, read_labels
 from hypper.tables.typing.screening import screen
 from hypper.text import counted
-
-_FEWEST_ROWS_TO_TELL = 10
-_MOST_DESCRIPTIONS = 3
-_NUMERIC = r"^\PL*\d\PL*$"
 
 
 @dataclass(frozen=True)
@@ -128,12 +121,12 @@ def read_features_with_cells(
     **overrides: Any,
 ) -> tuple[pd.DataFrame, Grid]:
     """Read a new file's features together with the text of its rows, in all of its columns."""
-    request = replace(_request_like(schema, overrides), every_column=True)
+    request = replace(request_like(schema, overrides), every_column=True)
     with _naming(path):
         grid = read_grid(Path(path), request)
         _require_rows(grid)
-        features = _apply(grid, request, schema, allow_empty, notes)
-    if grid.layout.guessed and not schema.layout.guessed and _confirms_encoding(grid, schema):
+        features = convert_features(grid, request, schema, allow_empty, notes)
+    if grid.layout.guessed and not schema.layout.guessed and confirms_encoding(grid, schema):
         grid.layout.guessed = False
     return features, grid
 
@@ -145,45 +138,8 @@ def read_frame(
 
     A column with no value is reported in `notes`, and does not stop the reading.
     """
-    request = _request_like(schema, {})
-    return _apply(from_frame(frame, request), request, schema, True, notes)
-
-
-def _request_like(schema: Schema, overrides: dict[str, Any]) -> Request:
-    """Keep the options that describe the data, and forget those of the training file alone."""
-    kept = schema.options.model_dump(include={"target", "merge_spellings", "header", "columns"})
-    if overrides.get("header") is not None:
-        kept["columns"] = [] if overrides["header"] else schema.file_columns or kept["columns"]
-    missing = [*schema.options.missing, *overrides.get("missing", [])]
-    options = ReadOptions.model_validate(kept | overrides | {"missing": missing})
-    return Request(options, schema.names, like=schema.layout)
-
-
-def _apply(
-    grid: Grid, request: Request, schema: Schema, allow_empty: bool, notes: list[Note] | None
-) -> pd.DataFrame:
-    applier = Applier(grid, request.options, schema.layout, allow_empty, [*grid.notes])
-    names = list(grid.columns)
-    values = {c.name: applier.apply(str(match_column(c.name, names)), c) for c in schema.columns}
-    features = pd.DataFrame(values, index=pd.RangeIndex(len(grid.lines)), copy=False)
-    if len(values) > 1 and len(lines := grid.lines[features.isna().all(axis=1)]):
-        text = f"None of the model's columns has a value on {_lines(lines)}."
-        applier.notes.append(Note(level="warning", text=text))
-    if notes is not None:
-        notes += applier.notes
-    return features
-
-
-def _lines(lines: np.ndarray) -> str:
-    return f"line{'s' * (len(lines) > 1)} {listed(lines.tolist())}"
-
-
-def _confirms_encoding(grid: Grid, schema: Schema) -> bool:
-    """Tell whether a guess spelt some accented value as the training file did, and garbled none."""
-    known = {level for column in schema.columns for level in column.levels if not level.isascii()}
-    texts = [c.tidy.filter(matches(c.tidy, r"[^\x00-\x7f]")) for c in grid.columns.values()]
-    spelt_alike = any(known.intersection(text.to_pylist()) for text in texts)
-    return spelt_alike and not any(garbled(text).any() for text in texts)
+    request = request_like(schema, {})
+    return convert_features(from_frame(frame, request), request, schema, True, notes)
 
 
 @contextmanager
@@ -205,7 +161,7 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
         options = resolve_columns(request.options, list(grid.typed_names))
         _require_rows(grid)
         notes = [*grid.notes]
-        grid = _without_descriptions(grid, options.target, notes)
+        grid = without_descriptions(grid, options.target, notes)
         labels = read_labels(grid.columns[options.target], options, grid.layout.guessed, notes)
         usable = _usable_rows(grid, labels, options, notes)
         labels, positive = choose_positive(labels[usable], options, notes)
@@ -229,37 +185,6 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
     return Table(features, target, positive, groups, times, schema, notes), grid
 
 
-def _without_descriptions(grid: Grid, target: str, notes: list[Note]) -> Grid:
-    """Set aside rows under the header that describe the columns, as survey exports have.
-
-    Such a row holds no number and no value that its column holds again, even in the target and
-    in another column of numbers or of few values.
-    """
-    rows = len(grid.lines)
-    if grid.layout.header_line is None or rows < _FEWEST_ROWS_TO_TELL:
-        return grid
-
-    def describes(row: int) -> bool:
-        filled = {name: column for name, column in grid.columns.items() if column.cell(row)}
-        if target not in filled or 2 * len(filled[target].values) > rows:
-            return False
-        if any(column.counts[column.codes[row]] > 1 for column in filled.values()):
-            return False
-        if matches(pa.array([column.cell(row) for column in filled.values()]), _NUMERIC).any():
-            return False
-        others = [column for name, column in filled.items() if name != target]
-        return any(
-            2 * len(c.values) <= rows or matches(c.tidy, _NUMERIC).mean() > 0.8 for c in others
-        )
-
-    count = len(list(takewhile(describes, range(_MOST_DESCRIPTIONS))))
-    for row in range(count):
-        label = listed([grid.columns[target].cell(row)])
-        text = f"Line {grid.lines[row]} describes the columns ({label}), and is set aside."
-        notes.append(Note(level="warning", text=text))
-    return grid.take(np.arange(rows) >= count)
-
-
 def _usable_rows(
     grid: Grid, labels: pd.Categorical, options: ReadOptions, notes: list[Note]
 ) -> np.ndarray:
@@ -274,7 +199,7 @@ def _usable_rows(
         if not marked.any():
             raise UserError(f"the {role} column {name!r} is empty.")
         if len(lines := grid.lines[usable & ~marked]):
-            text = f"Set aside {counted(len(lines), 'row')} with no {role} ({_lines(lines)})."
+            text = f"Set aside {counted(len(lines), 'row')} with no {role} ({on_lines(lines)})."
             notes.append(Note(level="warning", column=name, text=text))
         usable &= marked
     return usable

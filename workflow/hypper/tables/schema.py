@@ -80,3 +80,9 @@ def listed(items: Iterable[object], most: int = 5) -> str:
     quoted = [repr(item[:60] if isinstance(item, str) else item) for item in items]
     more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + more
+
+
+def on_lines(lines: Iterable[int]) -> str:
+    """Word the first few line numbers for a message."""
+    numbers = list(map(int, lines))
+    return f"line{'s' * (len(numbers) > 1)} {listed(numbers)}"

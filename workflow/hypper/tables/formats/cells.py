@@ -8,6 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -23,8 +24,8 @@ from hypper.tables.formats.streams import inner_ending
 from hypper.tables.formats.workbook import read_workbook
 from hypper.tables.grid import Grid, Request
 from hypper.tables.limits import check_limit
-from hypper.tables.schema import Note
-from hypper.tables.spelling import as_mask, tidy_name
+from hypper.tables.schema import Note, listed
+from hypper.tables.spelling import as_mask, matches, tidy_name
 from hypper.text import counted
 
 PARQUET_ENDINGS = (".parquet", ".pq")
@@ -40,6 +41,9 @@ _DAMAGE = (
     *(EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
     *(zlib.error, pa.ArrowInvalid, NotImplementedError),
 )
+_FEWEST_ROWS_TO_TELL = 10
+_MOST_DESCRIPTIONS = 3
+_NUMERIC = r"^\PL*\d\PL*$"
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt)\s*:?", re.IGNORECASE)
 
 
@@ -124,3 +128,34 @@ def _ends_in_totals(grid: Grid) -> bool:
         return False
     words = any(re.search(r"[^\W\deE]", column.cell(-1)) for column in filled[1:])
     return not words and filled[0].counts[filled[0].codes[-1]] == 1
+
+
+def without_descriptions(grid: Grid, target: str, notes: list[Note]) -> Grid:
+    """Set aside rows under the header that describe the columns, as survey exports have.
+
+    Such a row holds no number and no value that its column holds again, even in the target and
+    in another column of numbers or of few values.
+    """
+    rows = len(grid.lines)
+    if grid.layout.header_line is None or rows < _FEWEST_ROWS_TO_TELL:
+        return grid
+
+    def describes(row: int) -> bool:
+        filled = {name: column for name, column in grid.columns.items() if column.cell(row)}
+        if target not in filled or 2 * len(filled[target].values) > rows:
+            return False
+        if any(column.counts[column.codes[row]] > 1 for column in filled.values()):
+            return False
+        if matches(pa.array([column.cell(row) for column in filled.values()]), _NUMERIC).any():
+            return False
+        others = [column for name, column in filled.items() if name != target]
+        return any(
+            2 * len(c.values) <= rows or matches(c.tidy, _NUMERIC).mean() > 0.8 for c in others
+        )
+
+    count = len(list(takewhile(describes, range(_MOST_DESCRIPTIONS))))
+    for row in range(count):
+        label = listed([grid.columns[target].cell(row)])
+        text = f"Line {grid.lines[row]} describes the columns ({label}), and is set aside."
+        notes.append(Note(level="warning", text=text))
+    return grid.take(np.arange(rows) >= count)
