@@ -30,6 +30,11 @@ sampler_catalogue:
     estimator: hypper.samplers.importance:ImportanceUnderSampler
     sized: true
     bags: 8
+  # Rate on all rows, and train on few.
+  rated_importance:
+    estimator: hypper.samplers.importance:ImportanceUnderSampler
+    encoder: {estimator: hypper.encoders.hyperedge:HyperedgeEncoder}
+    sized: true
   near_miss:
     estimator: imblearn.under_sampling:NearMiss
     sized: true
@@ -110,6 +115,8 @@ selector_catalogue:
     params: {n_features_to_select: 0.5}
 
 classifier_catalogue:
+  auto:
+    estimator: hypper.classifiers.auto:AutoClassifier
   lightgbm:
     estimator: lightgbm
     # LightGBM's own limits on leaves and categories keep it from learning on a few hundred rows.

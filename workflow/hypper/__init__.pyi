@@ -1,9 +1,11 @@
 from . import plot as plot
 from . import stats as stats
+from .classifiers.auto import AutoClassifier as AutoClassifier
 from .classifiers.catboost import CatBoostClassifier as CatBoostClassifier
 from .classifiers.hypper import HypperClassifier as HypperClassifier
 from .classifiers.lightgbm import LightGBMClassifier as LightGBMClassifier
 from .classifiers.resampled import ResampledClassifier as ResampledClassifier
+from .encoders.hyperedge import HyperedgeEncoder as HyperedgeEncoder
 from .graph.hypergraph import Hypergraph as Hypergraph
 from .samplers.cleaning import MixedENN as MixedENN
 from .samplers.cleaning import MixedTomekLinks as MixedTomekLinks

@@ -9,10 +9,15 @@ def falling(risk: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return order, np.flatnonzero(np.diff(risk[order], append=-np.inf))
 
 
-def ranking_curve(is_positive: np.ndarray, risk: np.ndarray) -> tuple[np.ndarray, ...]:
+def ranking_curve(
+    is_positive: np.ndarray, risk: np.ndarray, weights: np.ndarray | int = 1
+) -> tuple[np.ndarray, ...]:
     """Return each distinct risk, falling, with the positives and all rows at or above it."""
     order, ends = falling(risk)
-    return risk[order][ends], np.cumsum(is_positive[order])[ends], ends + 1
+    hits, rows = (
+        x[order].cumsum()[ends] for x in np.broadcast_arrays(weights * is_positive, weights)
+    )
+    return risk[order][ends], hits, rows
 
 
 def one_against_rest(codes: np.ndarray, proba: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -7,10 +7,14 @@ from hypper.precision import ranking_curve
 
 
 def choose_threshold(
-    is_positive: np.ndarray, risk: np.ndarray, precision: float | None, miss_cost: float | None
+    is_positive: np.ndarray,
+    risk: np.ndarray,
+    precision: float | None = None,
+    miss_cost: float | None = None,
+    weights: np.ndarray | int = 1,
 ) -> dict[str, float]:
     """Return the threshold that meets the aim, with its precision and recall on these rows."""
-    risks, hits, flagged = ranking_curve(is_positive, risk)
+    risks, hits, flagged = ranking_curve(is_positive, risk, weights)
     if precision:
         if not (hits >= precision * flagged).any():
             raise UserError(

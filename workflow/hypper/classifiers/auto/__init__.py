@@ -1,0 +1,5 @@
+"""The best model that hypper can make: a blend of three learners on hyperedge ratings."""
+
+from hypper.classifiers.auto.classifier import AutoClassifier
+
+__all__ = ["AutoClassifier"]

@@ -1,0 +1,147 @@
+"""`AutoClassifier`: the blend as a scikit-learn estimator."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Self
+
+import numpy as np
+from joblib import effective_n_jobs
+from threadpoolctl import threadpool_limits
+
+from hypper.classifiers.auto.expectation import expected_precision
+from hypper.classifiers.auto.members import MembersFit
+from hypper.classifiers.auto.validation import Validation
+from hypper.classifiers.explained import ExplainedClassifier
+from hypper.encoders.hyperedge_input import check_examples, check_types
+from hypper.evaluation.thresholds import choose_threshold
+from hypper.graph.additive import AdditiveModel
+from hypper.graph.examples import Examples
+from hypper.graph.families import Family, Rows
+
+# From this share up a class is not rare, and the most probable class is the natural answer.
+_ABOUT_HALF = 0.4
+
+
+class AutoClassifier(ExplainedClassifier):
+    """The best model that hypper can make of a table, with nothing to tune.
+
+    It rates the table's hyperedges and their intersections out of fold, and blends three learners
+    on those ratings: `HypperClassifier`'s additive model, LightGBM and a small neural network.
+    Held-out rows set the blend, calibrate it, and tell what score to expect.
+
+    Parameters
+    ----------
+    types : dict, optional
+        "category", "tags" or "text" by column name. By default the cells decide.
+    n_jobs : int, optional
+        Threads; -1 means all cores. The model does not depend on it.
+    random_state : int, RandomState or None, default=0
+        Seed of the inner folds and of the learners.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The sorted labels.
+    positive_class_ : label
+        The rarest class. Of two classes, it is the one that the score and threshold are about.
+    expected_ap_ : float
+        Average precision on held-out rows: with more than two classes, the mean over them.
+        NaN if there were too few rows to hold any out.
+    expected_ap_interval_ : tuple of float
+        A 90% interval for the average precision on as many fresh rows.
+    threshold_ : float or None
+        `predict` gives the positive class from this probability up: the one with the best F1 on
+        held-out rows, or 0.5 if the classes are about equal. None with more than two classes.
+    intersections_ : list of str
+        The intersections that were found, such as "region and age".
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"shop": ["web", "mall", "kiosk", "phone"] * 50})
+    >>> model = AutoClassifier().fit(X, X["shop"] == "web")
+    >>> model.predict(X.head(2)).tolist(), round(model.expected_ap_, 2)
+    ([True, False], 1.0)
+    """
+
+    def __init__(
+        self,
+        *,
+        types: Mapping[Any, str] | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.types = types
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None
+    ) -> Self:
+        """Fit the model.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like
+            Columns of any type, with or without missing values.
+        y : array-like
+            The class of each row.
+        sample_weight : array-like, optional
+            The rows' relative weights.
+        groups : array-like, optional
+            For each row, its customer, patient or the like. Every inner fold holds whole groups,
+            so the model is tuned and scored for groups that it has not seen.
+        times : array-like, optional
+            For each row, a date or a number. Inner folds are blocks of time, and the model is
+            tuned and scored on rows later than those it learned from.
+        """
+        given, classes = check_examples(self, X, y, sample_weight, groups, times)
+        kinds, examples = check_types(self.types, given.table.columns), given.canonical()[0]
+        # Sums in a matrix product depend on its threads.
+        with threadpool_limits(1, user_api="blas"):
+            validation = Validation.of(examples, kinds, self._threads)
+            fit = MembersFit(examples, kinds)
+            self._members = fit.finish(validation.rounds, self._threads)
+        self.classes_, self._minority = classes.labels, classes.minority
+        self._books, self._blend, self.intersections_ = (
+            fit.books,
+            validation.blend,
+            fit.intersections,
+        )
+        self.positive_class_ = self.classes_[self._minority]
+        held_out = examples.take(validation.rows, validation.weights)
+        self.expected_ap_, self.expected_ap_interval_ = expected_precision(
+            held_out, validation.proba, self._minority
+        )
+        self.threshold_ = self._threshold(held_out, validation.proba)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return the positive class from `threshold_` up; of more classes, the most probable."""
+        proba = self.predict_proba(X)
+        if self.threshold_ is None:
+            return self.classes_[proba.argmax(axis=1)]
+        is_flagged = proba[:, self._minority] >= self.threshold_
+        return self.classes_[np.where(is_flagged, self._minority, 1 - self._minority)]
+
+    def _threshold(self, held_out: Examples, proba: np.ndarray) -> float | None:
+        if len(self.classes_) > 2:
+            return None
+        is_positive, weights = held_out.labels == self._minority, held_out.weights
+        if not 0 < weights[is_positive].sum() < _ABOUT_HALF * weights.sum():
+            return 0.5
+        return choose_threshold(is_positive, proba[:, self._minority], weights=weights)["threshold"]
+
+    @property
+    def _threads(self) -> int:
+        return int(effective_n_jobs(self.n_jobs))
+
+    @property
+    def _additive(self) -> AdditiveModel:
+        return self._members.additive
+
+    def _scores(self, rows: Rows) -> np.ndarray:
+        return self._blend.scores(self._members.scores(rows, self._threads))
+
+    def _parts(self, rows: Rows) -> Iterator[tuple[Family, np.ndarray]]:
+        yield (), np.tile(self._blend.intercepts, (len(rows), 1))
+        yield from self._members.parts(rows, self._blend.weights, self._threads)

@@ -1,0 +1,68 @@
+"""The arguments that the estimators on hyperedges have in common, checked once."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_random_state
+
+from hypper.errors import unknown
+from hypper.frames.containers import as_column
+from hypper.frames.levels import factorize
+from hypper.frames.quantities import as_numbers
+from hypper.graph.encoding import Classes, encode_column
+from hypper.graph.examples import Examples
+from hypper.graph.variables import KINDS
+from hypper.validation import check_labels, check_table, check_weights
+
+
+def check_examples(
+    estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any, times: Any
+) -> tuple[Examples, Classes]:
+    """Validate the arguments of `fit`, and record the columns on the estimator."""
+    table = check_table(estimator, X, reset=True)
+    classes, n_rows = check_labels(y, len(table)), len(table)
+    weights = check_weights(sample_weight, n_rows)
+    if weights is not None and np.count_nonzero(np.bincount(classes.codes, weights)) < 2:
+        raise ValueError("y needs more than 1 class, but only one class has any sample_weight.")
+    examples = Examples(
+        table,
+        classes.codes.astype(np.intp),
+        len(classes.labels),
+        np.ones(n_rows) if weights is None else weights,
+        None if groups is None else _group_codes(_column(groups, "groups", n_rows)),
+        None if times is None else _moments(_column(times, "times", n_rows)),
+        int(check_random_state(estimator.random_state).randint(2**31 - 1)),
+    )
+    return examples, classes
+
+
+def check_types(types: Mapping[Any, str] | None, columns: pd.Index) -> dict[int, str]:
+    """Return the type that `types` gives each column, by position."""
+    for name, kind in (types or {}).items():
+        if name not in columns:
+            raise ValueError(f"types: {unknown('column', name, map(str, columns))}")
+        if kind not in KINDS:
+            raise ValueError(f"types: {unknown('type', kind, KINDS)}")
+    return {place: types[name] for place, name in enumerate(columns) if types and name in types}
+
+
+def _column(values: Any, name: str, n_rows: int) -> pd.Series:
+    if len(column := as_column(values)) != n_rows:
+        raise ValueError(f"{name} needs one value for each of {n_rows} rows, got {len(column)}.")
+    return column.rename(name)
+
+
+def _group_codes(groups: pd.Series) -> np.ndarray:
+    """A row without a group is one of its own."""
+    codes, missing = encode_column(groups, None)[1].astype(np.intp), factorize(groups)[0] < 0
+    return codes + missing * np.cumsum(missing)
+
+
+def _moments(times: pd.Series) -> np.ndarray:
+    """A row without a time counts as earliest, so that it never passes for the future."""
+    if getattr(times.dtype, "ordered", False):
+        return times.array.codes.astype(float)
+    numbers = as_numbers(times.dt.start_time if isinstance(times.dtype, pd.PeriodDtype) else times)
+    return np.nan_to_num(numbers, nan=-1e300)
