@@ -104,9 +104,8 @@ class _Column:
         found, distinct, places = levels.find(column)
         cells = distinct.to_numpy(dtype=object, copy=True)
         if levels.values.inferred_type in ("string", "integer"):
-            cells[places < 0] = _unseen(
-                distinct[places < 0], levels.values.inferred_type == "string"
-            )
+            as_text = levels.values.inferred_type == "string"
+            cells[places < 0] = _unseen(distinct[places < 0], as_text)
         cells[places >= 0] = levels.values[places[places >= 0]].to_numpy(dtype=object)
         cells[places == MISSING] = self.missing
         if isinstance(self.dtype, pd.CategoricalDtype):
