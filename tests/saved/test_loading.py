@@ -61,3 +61,15 @@ def test_a_model_from_python_comes_back_and_scores_a_file(tmp_path, make_orders,
     model = load_study_model(tmp_path / "model")
     proba = model.predict_typed(read_features(tmp_path / "new.csv", model.schema))
     np.testing.assert_array_equal(proba, booster.predict_proba(X))
+
+
+def test_a_file_is_scored_for_the_models_own_positive_class(tmp_path, make_orders):
+    X = make_orders()
+    booster = hypper.LightGBMClassifier().fit(
+        X.iloc[:, :4], np.where(X["returned"] == "yes", "a", "b")
+    )
+    booster.threshold_, booster.positive_class_ = 0.3, "a"
+    booster.save(tmp_path)
+    model, risk = load_study_model(tmp_path), booster.predict_proba(X.iloc[:, :4])[:, 0]
+    np.testing.assert_array_equal(model.predict_proba(X)[:, 1], risk)
+    np.testing.assert_array_equal(model.predict(X) == "a", risk >= 0.3)

@@ -5,7 +5,9 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-FULL_ROWS = 1000
+# With this many rows, and no class rarer than this, the limits are LightGBM's own.
+FULL_ROWS, RARE = 1000, 0.025
+MOST_PENALTY = 10
 
 
 def train_lightgbm(
@@ -28,11 +30,19 @@ def train_lightgbm(
     return lightgbm.train(params, data)
 
 
-def scaled_limits(codes: np.ndarray) -> dict[str, float]:
-    """LightGBM's limits on leaves and categories, scaled down where they would stop it learning."""
-    share = min(1, len(codes) / FULL_ROWS)
+def scaled_limits(codes: np.ndarray, weights: np.ndarray | None = None) -> dict[str, float]:
+    """Return LightGBM's limits on leaves and categories, adapted to few rows and to a rare class.
+
+    Its own leave a few hundred rows no split to make. And a leaf's value is a Newton step, whose
+    divisor shrinks with the rate: unless a penalty pads it, the first trees overshoot for good.
+    """
+    share, mass = min(1, len(codes) / FULL_ROWS), np.bincount(codes, weights)
+    rate = mass[mass > 0].min() / mass.sum()
+    penalty = np.clip((RARE / rate - 1) / 2, 0, MOST_PENALTY)
     return {
         "min_data_in_leaf": max(3, round(20 * share)),
         "min_data_per_group": max(3, round(100 * share)),
         "cat_smooth": 10 * share,
+        "max_cat_to_onehot": 4 if share == 1 else 32,
+        "lambda_l2": float(penalty * mass.sum() / len(codes)),
     }

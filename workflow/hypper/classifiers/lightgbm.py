@@ -22,7 +22,7 @@ _IGNORED = re.compile(
     r"|label_gain|bagging_by_query|reg_sqrt|fair_c|poisson\w+|tweedie\w+"
 )
 # Parameters that work only beside another, and the value that it needs; None is any but zero.
-_NEEDS = {
+_NEEDS: dict[str, list[tuple[str, Any]]] = {
     r"(pos_|neg_)?bagging_fraction": [("bagging_freq", None)],
     r"bagging_freq": [(f"{side}bagging_fraction", None) for side in ("", "pos_", "neg_")],
     r"drop_\w+|\w+_drop|xgboost_dart_mode": [("boosting", "dart")],
@@ -101,7 +101,7 @@ class LightGBMClassifier(Booster):
         idle = {"is_unbalance", "scale_pos_weight"} & set(params)
         if idle and len(self.classes_) > 2 and params.get("objective") != "multiclassova":
             raise UserError(f"LightGBM would ignore {min(idle)} with more than two classes.")
-        limits = scaled_limits(codes) if self.scale_to_rows else {}
+        limits = scaled_limits(codes, rows.weights) if self.scale_to_rows else {}
         params = limits | self._seed("seed") | {"num_threads": self._threads()} | params
         matrix = self.coder_.transform(rows.X)
         return train_lightgbm(matrix, codes, self.coder_.categorical, params, rows.weights)
@@ -120,8 +120,8 @@ def _main_names() -> dict[str, str]:
 
 def _check_companions(params: dict[str, Any]) -> None:
     for pattern, companions in _NEEDS.items():
-        # A fraction of 1 or a frequency of 0 asks for nothing, so nothing is ignored.
-        asked = [n for n, v in params.items() if re.fullmatch(pattern, n) and v != ("frac" in n)]
+        off = 1 if "fraction" in pattern else 0  # This value asks for nothing.
+        asked = [name for name in params if re.fullmatch(pattern, name) and params[name] != off]
         if asked and not any(params.get(n) and v in (None, params[n]) for n, v in companions):
             name, value = companions[0]
             needed = name if value is None else f"{name}: {value}"

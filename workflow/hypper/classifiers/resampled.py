@@ -70,6 +70,9 @@ class ResampledClassifier(Savable, ClassifierMixin, MetaEstimatorMixin, BaseEsti
         The fitted encoder.
     """
 
+    encoder_: Any
+    _calibration: Calibration | None
+
     def __init__(
         self,
         estimator: Any,
@@ -115,8 +118,7 @@ class ResampledClassifier(Savable, ClassifierMixin, MetaEstimatorMixin, BaseEsti
     def fit_bags(self, rows: Rows, bags: Iterable[Bag]) -> Self:
         """Fit a model to each of some bags that were drawn before, from rows that are encoded."""
         self.classes_, self._counts = rows.classes.labels, rows.mass
-        self.encoder_: Any = None
-        self._calibration: Calibration | None = None
+        self.encoder_ = self._calibration = None
         self._coder = rows.coder if _lightgbm_refuses(self.estimator, rows.X) else None
         if rows.weights is not None and not argument_names(self.estimator, "sample_weight"):
             rows = replace(rows, weights=rows.weights / rows.weights.mean())  # They become copies.

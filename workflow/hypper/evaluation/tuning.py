@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -24,14 +25,18 @@ class Tuning(Generic[T]):
 
 def tune(trials: Iterable[tuple[T, np.ndarray]], codes: np.ndarray) -> Tuning[T]:
     """Pick the first trial whose probabilities have the best AP, and let go of the others."""
-    halves, in_halves = random_halves(codes), []
-    scores: list[float] = []
-    for trial, proba in trials:
-        if (score := average_precision(codes, proba)) > max(scores, default=-1):
-            best = trial, proba
+    halves, rest = cache(lambda: random_halves(codes)), iter(trials)
+    in_halves: list[np.ndarray] = []
+    best = next(rest)
+    scores = [average_precision(codes, best[1])]
+    for trial in rest:
+        # A lone trial has no bias, and is spared the halves.
+        in_halves = in_halves or [precision_in_halves(codes, best[1], halves())]
+        in_halves.append(precision_in_halves(codes, trial[1], halves()))
+        score = average_precision(codes, trial[1])
+        best = trial if score > max(scores) else best
         scores.append(score)
-        in_halves.append(precision_in_halves(codes, proba, halves))
-    return Tuning(*best, scores, selection_bias(scores, in_halves))
+    return Tuning(*best, scores, selection_bias(scores, in_halves) if in_halves else 0.0)
 
 
 def random_halves(codes: np.ndarray) -> np.ndarray:

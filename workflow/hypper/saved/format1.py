@@ -42,14 +42,15 @@ def _migrate(folder: Path, manifest: dict[str, Any]) -> StudyModel:
         "feature_names_in_": np.array(list(levels), dtype=object),
         "n_features_in_": len(levels),
     }
-    model = ResampledClassifier(kind(), UnsavedSampler(about["method"]), calibration="odds")
-    vars(model).update(shared, estimators_=[], encoder_=None, _coder=None, _calibration=None)
+    model: Any = ResampledClassifier(kind(), UnsavedSampler(about["method"]), calibration="odds")
+    model.__dict__.update(shared, estimators_=[], encoder_=None, _coder=None, _calibration=None)
     model._counts = np.array(manifest["class_counts"])
     model._masses = [np.array(mass) for mass in manifest["bag_masses"]]
     for bag in range(len(model._masses)):
         path = folder / kind.file_name.replace(".", f"-{bag}.")
-        model.estimators_.append(booster := kind(n_jobs=-1))
-        vars(booster).update(
+        booster: Any = kind(n_jobs=-1)
+        model.estimators_.append(booster)
+        booster.__dict__.update(
             shared, coder_=CategoryCodes(books), booster_=_read_booster(kind, path)
         )
     schema = Schema(**manifest["schema"]).only(levels)

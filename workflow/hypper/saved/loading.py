@@ -59,12 +59,22 @@ def load_study_model(folder: Path) -> StudyModel:
         raise UserError(f"the model in {folder} knows no column names, so it cannot score a file.")
     known = zip(model.feature_names_in_, model._training_columns._columns, strict=True)
     schema = Schema(
-        options=ReadOptions(target="target", merge_spellings=False),
+        options=ReadOptions.model_validate({"target": "target", "merge_spellings": False}),
         layout=Layout(format="parquet"),
         columns=[ColumnSchema(name=name, kind=_kind(column)) for name, column in known],
     )
     classes = [str(label) for label in model.classes_]
-    return StudyModel(model, schema, classes, threshold=getattr(model, "threshold_", None))
+    threshold = getattr(model, "threshold_", None)
+    if threshold is not None and model.positive_class_ == model.classes_[0]:
+        return _PositiveFirst(model, schema, classes[::-1], threshold=threshold)
+    return StudyModel(model, schema, classes, threshold=threshold)
+
+
+class _PositiveFirst(StudyModel):
+    """Wraps an estimator whose positive class is the first of its two."""
+
+    def predict_typed(self, features: Any) -> Any:
+        return super().predict_typed(features)[:, ::-1]
 
 
 def _kind(column: Any) -> Kind:

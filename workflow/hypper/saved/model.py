@@ -133,7 +133,7 @@ class StudyModel(ClassifierMixin, BaseEstimator):
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Rebuild the model."""
-        return cls(**state | {"schema": Schema(**state["schema"])})
+        return cls(schema=Schema(**state.pop("schema")), **state)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self.estimator, "classes_")

@@ -105,7 +105,8 @@ def resolve(path: str) -> Any:
 def code_paths(spec: Spec) -> tuple[str, ...]:
     """List the import paths of a method, of its encoder and of the objects among its parameters."""
     encoder = [spec["encoder"]["estimator"]] if spec.get("encoder") else []
-    return BOOSTERS.get(spec["estimator"], spec["estimator"]), *encoder, *import_paths(spec)
+    path: str = spec["estimator"]
+    return BOOSTERS.get(path, path), *encoder, *import_paths(spec)
 
 
 def import_paths(value: Any) -> Iterator[str]:

@@ -30,7 +30,7 @@ class RefitSettings(BaseModel):
 
     methods: list[Recipe]
     classifiers: dict[str, MethodSpec]
-    threshold: dict[str, float | None]
+    threshold: dict[str, Any]
     seed: int
 
 
@@ -86,7 +86,12 @@ def _fit(
     estimator = estimators.build_classifier(classifier, own_setting, seed, threads, types)
     if method and recipe.scenario == "resampling":
         samplers = estimators.build_samplers(method, setting, part)
-        options = {"encoder": encoder, "sampler_input": method.method.input, "calibration": "rate"}
-        estimator = ResampledClassifier(estimator, samplers, **options)
+        estimator = ResampledClassifier(
+            estimator,
+            samplers,
+            encoder=encoder,
+            sampler_input=method.method.input,
+            calibration="rate",
+        )
     part.rows.fit(estimator)
     return estimator, list(part.features)

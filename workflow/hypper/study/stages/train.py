@@ -82,7 +82,7 @@ class _Evaluation:
         self.scout = Outcome(**store.load(task.inputs["scout"])) if "scout" in task.inputs else None
         self.training, self.names = training, list(training.features)
         method = self.prepared.settings
-        self.encoder = method and build_encoder(method, task.threads, training)
+        self.encoder: Any = method and build_encoder(method, task.threads, training)
         self.savable = is_storable(self.encoder)
         # The same seed gives the rows that the sampler drew from.
         self.rows = training.rows if self.encoder is None else training.rows.encoded(self.encoder)
