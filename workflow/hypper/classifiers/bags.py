@@ -159,10 +159,13 @@ def _padded(weights: Any, length: int) -> np.ndarray:
 
 
 def _like(X: Any, new: Any) -> Any:
-    """Return new rows in the container and dtypes of `X`."""
+    """Return new rows in the container and types of `X`."""
     if isinstance(X, pd.DataFrame):
         new = as_table(new).set_axis(X.columns, axis=1)
-        return new if new.dtypes.equals(X.dtypes) else new.astype(X.dtypes.to_dict())
+        # Casting back to integers would cut off what a sampler interpolated.
+        return new.astype(
+            {name: dtype for name, dtype in X.dtypes.items() if dtype.kind not in "iu"}
+        )
     return type(X)(new) if sparse.issparse(X) else np.asarray(new)
 
 
