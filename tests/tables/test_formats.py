@@ -188,7 +188,7 @@ def test_parquet_keeps_its_types(tmp_path):
     frame.to_parquet(tmp_path / "t.parquet")
     table = read_table(tmp_path / "t.parquet", ReadOptions(target="y"))
     assert list(table.schema.kinds.values()) == [
-        *("category", "number", "number", "boolean", "date", "category")
+        *("category", "number", "number", "boolean", "date", "tags")
     ]
     assert table.features["rate"].dropna().tolist() == [1.234, 0.1 + 0.2]
     assert table.features["moment"].dt.hour.dropna().tolist() == [11, 10]

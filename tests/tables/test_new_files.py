@@ -10,7 +10,7 @@ import pytest
 from hypper.errors import UserError
 from hypper.tables.options import ReadOptions
 from hypper.tables.reader import read_features, read_frame, read_table
-from hypper.tables.schema import Schema
+from hypper.tables.schema import ColumnSchema, Schema
 
 TRAINING = "shop,kg,price,rate,day,y\n" + "".join(
     f'{shop},{i / 7:.3f},"{1000 * i + 41:,}",{i}%,{i:02}/11/2024,{i % 2}\n'
@@ -187,3 +187,6 @@ def test_a_schema_of_the_first_release(save, tmp_path):
     assert list(map(comparable, row)) == [1.234, 20041, pd.Timestamp("2050-11-03"), None]
     pd.DataFrame({"gaps": np.array([2], "timedelta64[ms]")}).to_parquet(tmp_path / "t.parquet")
     assert read_features(tmp_path / "t.parquet", schema.only(["gaps"]))["gaps"][0] == 2
+    schema.columns = [ColumnSchema(name="lists", kind="category", levels=["['a', 'b']", "[]"])]
+    lists = read_frame(pd.DataFrame({"lists": [[], ["a", "b"]]}), schema)["lists"]
+    assert lists.cat.codes.tolist() == [1, 0]

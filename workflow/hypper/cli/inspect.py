@@ -66,7 +66,13 @@ def _describe(values: "pd.Series", column: "ColumnSchema") -> list[str]:
 
 
 def _summary(values: "pd.Series", column: "ColumnSchema") -> str:
-    if column.kind in ("category", "boolean"):
+    from hypper.graph.tokens import tokens_of
+
+    if column.kind == "text":
+        return label(values.dropna().iloc[0], 60)
+    if column.kind == "tags":
+        values = values.dropna().map(lambda cell: tokens_of(cell, "tags")).explode()
+    if column.kind not in ("number", "date"):
         counts = values.value_counts().sort_index().sort_values(ascending=False, kind="stable")
         shown = [label(str(value), 24) for value in counts.index[:4]]
         return ", ".join(shown + ["..."] * (len(counts) > 4))

@@ -17,12 +17,18 @@ Command = Callable[..., None]
 
 _FILE_HELP = "A table: CSV, TSV, xlsx, Parquet, JSON, ARFF, Stata, SAS and others."
 _TARGET_HELP = "The column to predict."
+_TYPE_HELP = "category, number, date, boolean, tags or text. Repeatable."
 _DECIMALS = {"point": ".", "comma": ","}
 
 # A field of ReadOptions -> its type, flag, placeholder and help. Each defaults to None: not given.
 _FLAGS: dict[str, tuple[Any, str, str | None, str]] = {
     "positive": (str, "--positive", "LABEL", "The class of interest; by default the rarer one."),
-    "types": (list[str], "--type", "NAME=TYPE", "category, number, date or boolean. Repeatable."),
+    "types": (
+        list[str],
+        "--type",
+        "NAME=TYPE",
+        _TYPE_HELP,
+    ),
     "drop": (list[str], "--drop", "COLUMN", "Leave a column out. Repeatable."),
     "keep": (list[str], "--keep", "COLUMN", "Use a column that would be left out. Repeatable."),
     "group": (str, "--group", "COLUMN", "Keep each value of this column within one fold."),

@@ -24,6 +24,8 @@ class Request:
     wanted: Sequence[str]  # the header is the row that names these
     every_column: bool = False  # whether to hold all cells as given, to write them out again
     like: Layout | None = None  # the training file's layout, when this is a new file
+    # Models with such a schema learnt lists as Python prints them, and durations as stored.
+    first_version: bool = False
 
     def needed(self, names: Iterable[str], advice: str = "") -> list[str]:
         """Pick the columns to read. An unknown name stops here, before the rows are read."""

@@ -19,7 +19,7 @@ def request_like(schema: Schema, overrides: dict[str, Any]) -> Request:
         kept["columns"] = [] if overrides["header"] else schema.file_columns or kept["columns"]
     missing = [*schema.options.missing, *overrides.get("missing", [])]
     options = ReadOptions.model_validate(kept | overrides | {"missing": missing})
-    return Request(options, schema.names, like=schema.layout)
+    return Request(options, schema.names, like=schema.layout, first_version=schema.version == 1)
 
 
 def convert_features(

@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
-Kind = Literal["category", "number", "date", "boolean"]
+Kind = Literal["category", "number", "date", "boolean", "tags", "text"]
 KINDS = get_args(Kind)
+# The kinds whose cells stay text, and have spellings.
+WORDED = ("category", "tags", "text")
 
 # The separator of aligned columns: any run of spaces and tabs.
 WHITESPACE = "whitespace"
@@ -34,7 +36,7 @@ class ReadOptions(BaseModel):
         "With more classes, this one is set against the rest.",
     )
     types: dict[Text, Kind] = Field(
-        {}, description="Column types by name: category, number, date or boolean."
+        {}, description="Column types by name: category, number, date, boolean, tags or text."
     )
     default_type: Kind | None = Field(
         None, description="The type of every column not in `types`; by default each is inferred."

@@ -30,7 +30,7 @@ class Table:
     Attributes
     ----------
     features : DataFrame
-        Categories, booleans, numbers and dates, on a RangeIndex.
+        Categories, booleans, numbers and dates, and tags and text as `str`, on a RangeIndex.
     labels : Series
         Each row's class, as categories of text.
     positive : str or None
@@ -178,7 +178,11 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
         # Without the names, a new file that lacks the target would have its columns shifted.
         options.columns = list(grid.typed_names)
     schema = Schema(
-        options=options, layout=grid.layout, columns=columns, file_columns=list(grid.typed_names)
+        version=2,
+        options=options,
+        layout=grid.layout,
+        columns=columns,
+        file_columns=list(grid.typed_names),
     )
     notes.sort(key=lambda note: note.level != "warning")
     target = pd.Series(labels, name=options.target)
@@ -243,7 +247,7 @@ def _features(converter: Converter, classes: np.ndarray) -> tuple[pd.DataFrame, 
             # A closing separator on each line makes a column that nobody meant.
             if converter.grid.typed_names[name].strip():
                 notes.append(Note(level="warning", column=name, text="Set aside: it is empty."))
-        elif screened and (reason := screen(name, values, classes)):
+        elif screened and (reason := screen(schema, values, classes)):
             text = f"Left out: {reason}. --keep puts it back."
             notes[earlier:] = [Note(level="warning", column=name, text=text)]
             left_out.append(f"{name!r} is left out, as {reason}; --keep puts it back.")

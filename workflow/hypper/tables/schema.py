@@ -24,7 +24,7 @@ class ColumnSchema(BaseModel):
 
     name: str
     kind: Kind
-    levels: list[str] = []
+    levels: list[str] = []  # of tags, only the lists that recur
     whole: bool = False
     decimal: str | None = None
     unit: str = ""
@@ -54,6 +54,7 @@ class Layout(BaseModel):
 class Schema(BaseModel):
     """All that is needed to read a new file's features like the training file's."""
 
+    version: int = 1  # of the way that typed cells become text; see `Request.first_version`
     options: ReadOptions
     layout: Layout
     columns: list[ColumnSchema]

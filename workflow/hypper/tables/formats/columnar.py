@@ -32,7 +32,7 @@ STATISTICAL = {
     ".sav": ("spss", pd.read_spss),
     ".zsav": ("spss", pd.read_spss),
 }
-PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 _BATCH_ROWS = 1 << 18
 
@@ -127,7 +127,9 @@ def _from_batches(
     for batch in batches:
         for name in needed:
             cells, stored = batch.column(fields[name].name), fields[name].type
-            parts[name].append(_as_column(cells))
+            parts[name].append(
+                _as_column(_as_first_read(cells) if request.first_version else cells)
+            )
             if request.every_column:
                 originals[name].append(_with_offsets(cells, stored))
         rows += batch.num_rows
@@ -159,12 +161,20 @@ def _joined(parts: list[Column], stored: pa.DataType) -> Column:
     return replace(column, stored=np.full(len(column.values), not text))
 
 
+def _as_first_read(cells: pa.Array) -> pa.Array:
+    if pa.types.is_duration(cells.type):
+        return cells.cast(pa.int64())
+    if pa.types.is_nested(cells.type):
+        return pa.array([None if cell is None else str(cell) for cell in cells.to_pylist()], TEXT)
+    return cells
+
+
 def _as_column(cells: pa.Array) -> Column:
     if pa.types.is_dictionary(cells.type):
         cells = cells.dictionary_decode()
     if pa.types.is_duration(cells.type):
         counts = cells.cast(pa.int64()).cast(pa.float64(), safe=False)
-        seconds = _as_column(pc.divide(counts, PER_SECOND[cells.type.unit]))
+        seconds = _as_column(pc.divide(counts, _PER_SECOND[cells.type.unit]))
         return replace(seconds, values=pc.replace_substring_regex(seconds.values, "(.+)", r"\1 s"))
     try:
         if pa.types.is_floating(cells.type):

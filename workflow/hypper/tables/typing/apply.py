@@ -15,12 +15,11 @@ import pyarrow.compute as pc
 
 from hypper.errors import UserError
 from hypper.tables.column import TEXT
-from hypper.tables.formats.columnar import PER_SECOND
 from hypper.tables.grid import Grid
-from hypper.tables.options import ReadOptions
+from hypper.tables.options import WORDED, ReadOptions
 from hypper.tables.schema import ColumnSchema, Layout, Note, listed
 from hypper.tables.spelling import PLACEHOLDER, SPREADSHEET_ERROR, as_mask, garbled, matches
-from hypper.tables.typing.categories import as_categorical, known_spellings
+from hypper.tables.typing.categories import as_categorical, as_text, known_spellings
 from hypper.tables.typing.dates import Dates
 from hypper.tables.typing.kinds import STRAY_SHARE, Texts
 from hypper.tables.typing.numbers import Numerals, other_mark
@@ -51,8 +50,9 @@ class Applier:
 
     def apply(self, name: str, known: ColumnSchema) -> Any:
         """Return the values of the grid's column `name`."""
-        if known.kind == "category":
-            return self._categories(name, known)
+        if known.kind in WORDED:
+            values = self._categories(name, known)
+            return values if known.kind == "category" else as_text(values)
         texts = Texts.of(name, self.grid, self.options.missing)
         if not len(texts.text):
             self._check_empty(name, known)
@@ -83,6 +83,7 @@ class Applier:
             self._check_empty(name, known)
         if (unseen := filled & ~seen).any():
             self._check_encoding(name, spelt.filter(unseen), levels)
+        if unseen.any() and known.kind == "category" and known.levels:
             rows = counted(column.counts[unseen].sum(), "row")
             example = listed(spelt.filter(unseen)[:3].to_pylist())
             self._warn(name, f"Values unseen in training, in {rows}: {example}.")
@@ -93,7 +94,7 @@ class Applier:
         new, trained = self.grid.layout, self.trained
         unseen = unseen.filter(pc.invert(pc.string_is_ascii(unseen)))
         levels = levels.filter(pc.invert(pc.string_is_ascii(levels)))
-        if not len(unseen) or not len(levels) or self.options.encoding:
+        if not len(unseen) or self.options.encoding:
             return
         if trained.guessed and not new.guessed and garbled(levels).any():
             raise UserError(
@@ -103,10 +104,10 @@ class Applier:
                 "is right, give --encoding utf-8 here."
             )
         western = matches(levels, r"^[\x00-\xff€ŒœŠšŽž‘’“”–—…]*$").all()
-        unlike = garbled(unseen).any() or not western
+        unlike = len(levels) and (garbled(unseen).any() or not western)
         # UTF-8 read as a code page turns each accent into two characters, such as Ã©.
         doubled = matches(unseen, r"[ÂÃ][^\x00-\x7f]").any()
-        if new.guessed and (doubled or (unlike and not trained.guessed)):
+        if new.guessed and (doubled or unlike) and not trained.guessed:
             raise UserError(
                 f"column {name!r} holds {listed(unseen[:1].to_pylist())} if the file is "
                 f"{new.encoding} text, and the model knows no such value. Name the file's "
@@ -114,10 +115,6 @@ class Applier:
             )
 
     def _numbers(self, texts: Texts, known: ColumnSchema) -> np.ndarray:
-        stored = self.grid.stored_types.get(texts.name)
-        if known.empty is None and stored is not None and pa.types.is_duration(stored):
-            # Older schemas counted a duration in whichever unit it was stored in.
-            return Numerals.of(texts.text, texts.stored).values(".") * PER_SECOND[stored.unit]
         numerals = Numerals.of(texts.text, texts.stored, known.unit)
         mark = self.options.decimal or self._mark(numerals, known)
         if not self.options.decimal and (doubtful := self._doubtful(numerals, mark, known)).any():

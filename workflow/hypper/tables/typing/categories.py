@@ -1,6 +1,7 @@
 """Turning a column of text into categories, with one spelling for each."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -81,6 +82,11 @@ def as_categorical(
     dtype = pd.CategoricalDtype(pd.Index(levels, dtype="str"))
     codes = narrow(recode, len(levels))[column.codes]
     return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
+
+
+def as_text(values: pd.Categorical) -> Any:
+    """Spell out each row's category, as the `str` column that tags and text are held in."""
+    return values.categories.array.take(values.codes, allow_fill=True)
 
 
 def merge_notes(name: str, column: Column, spelt: pa.Array, filled: np.ndarray) -> list[Note]:

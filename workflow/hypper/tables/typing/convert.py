@@ -11,17 +11,18 @@ import pyarrow as pa
 
 from hypper.tables.column import Column
 from hypper.tables.grid import Grid
-from hypper.tables.options import ReadOptions
+from hypper.tables.options import WORDED, ReadOptions
 from hypper.tables.schema import ColumnSchema, Note
 from hypper.tables.spelling import SPREADSHEET_ERROR, matches, words
 from hypper.tables.typing.categories import (
     as_categorical,
+    as_text,
     commonest_spellings,
     merge_notes,
     spellings,
 )
 from hypper.tables.typing.dates import Dates, last_short_year, years_of
-from hypper.tables.typing.kinds import SAMPLE, Texts, infer_kind
+from hypper.tables.typing.kinds import SAMPLE, Texts, infer_kind, worded_kind
 from hypper.tables.typing.numbers import other_mark
 from hypper.tables.typing.values import (
     UNCLEAR_MARK,
@@ -48,12 +49,13 @@ class Converter:
     def learn(self, name: str) -> tuple[Any, ColumnSchema]:
         """Decide how to read a column, and return its values with that decision."""
         kind = self.options.types.get(name, self.options.default_type)
-        if kind != "category":
+        declared = kind is not None
+        if kind not in WORDED:
             texts, stored = self._texts(name), self.grid.stored_types.get(name)
             kind = kind or infer_kind(texts, stored, self.options.decimal, self.notes)
         schema = ColumnSchema(name=name, kind=kind)
-        if kind == "category":
-            values = self._categories(schema)
+        if kind in WORDED:
+            values = self._worded(schema, infer=not declared and kind == "category")
         else:
             read = {"number": self._numbers, "date": self._dates}.get(kind)
             distinct = read(texts, schema) if read else booleans(texts)
@@ -72,16 +74,24 @@ class Converter:
     def _texts(self, name: str) -> Texts:
         return Texts.of(name, self.grid, self.options.missing)
 
-    def _categories(self, schema: ColumnSchema) -> pd.Categorical:
+    def _worded(self, schema: ColumnSchema, infer: bool) -> Any:
+        """Read categories, tags or text. With `infer`, tell which of them the column holds."""
         column, merge = self.grid.columns[schema.name], self.options.merge_spellings
         filled = column.filled(self.options.missing)
         if column.typed.any():
             filled &= ~(column.typed & matches(column.tidy, SPREADSHEET_ERROR))
-        spelt, keys = spellings(column, merge, self.grid.layout.guessed)
-        if merge:
-            spelt = commonest_spellings(spelt, keys, column.counts)
-        self.notes += merge_notes(schema.name, column, spelt, filled)
+        text, keys = spellings(column, merge, self.grid.layout.guessed)
+        spelt = commonest_spellings(text, keys, column.counts) if merge else text
         values = as_categorical(column, spelt, filled)
+        if infer:
+            schema.kind = worded_kind(values, self.grid.stored_types.get(schema.name))
+        if schema.kind == "text":
+            return as_text(as_categorical(column, text, filled))
+        self.notes += merge_notes(schema.name, column, spelt, filled)
+        if schema.kind == "tags":
+            # A list that recurs as a whole is also a category, and so needs one spelling.
+            schema.levels = values.categories[values.value_counts().to_numpy() > 1].tolist()
+            return as_text(values)
         schema.levels = pa.array(values.categories.array).to_pylist()
         return values
 

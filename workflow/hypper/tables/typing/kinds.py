@@ -1,16 +1,18 @@
-"""Deciding whether a column holds numbers, dates, booleans or categories."""
+"""Deciding whether a column holds numbers, dates, booleans, categories, tags or text."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hypper.errors import UserError
+from hypper.graph.tokens import token_kind
 from hypper.tables.column import Column
 from hypper.tables.grid import Grid
 from hypper.tables.options import Kind
@@ -115,6 +117,8 @@ def infer_kind(
     """Decide a column's type from its values, its name, its stored type and the given mark."""
     if not len(texts.text) or (stored is not None and pa.types.is_dictionary(stored)):
         return "category"
+    if stored is not None and _is_list(stored):
+        return "tags"
     if matches(texts.text, "^(true|false)$").all():
         return "boolean"
     name = words(texts.name)
@@ -124,6 +128,18 @@ def infer_kind(
     if _are_numbers(texts, mark, notes):
         return "number"
     return "date" if _are_dates(texts) else "category"
+
+
+def worded_kind(values: pd.Categorical, stored: pa.DataType | None) -> Kind:
+    """Tell tags and text from categories, unless the file stores the column as categorical."""
+    if stored is not None and pa.types.is_dictionary(stored):
+        return "category"
+    kind = token_kind(values.categories, values.value_counts().to_numpy())
+    return cast(Kind, kind or "category")
+
+
+def _is_list(stored: pa.DataType) -> bool:
+    return isinstance(stored, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
 
 
 def _are_numbers(texts: Texts, mark: str | None, notes: list[Note]) -> bool:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from hypper.tables.schema import ColumnSchema
 from hypper.tables.spelling import words
 
 # An identifier may repeat a little, as when some rows are entered twice.
@@ -22,18 +23,24 @@ _LIKELY_NUMBER_NAME = re.compile(
 )
 
 
-def screen(name: str, values: pd.Series, classes: np.ndarray) -> str | None:
+def screen(schema: ColumnSchema, values: pd.Series, classes: np.ndarray) -> str | None:
     """Say why a column should be left out, or return None if it should not."""
     if len(values) < _FEWEST_ROWS:
         return None
-    ordered = not isinstance(values.dtype, pd.CategoricalDtype)
-    codes, levels = pd.factorize(values, sort=True) if ordered else (values.cat.codes, None)
+    ordered = schema.kind in ("number", "date", "boolean")
+    codes, levels = (
+        (values.cat.codes, None)
+        if schema.kind == "category"
+        else pd.factorize(values, sort=ordered)
+    )
     table = _cross_table(np.asarray(codes), classes)
     if _gives_label_away(table, ordered):
         return "it alone gives the label away"
+    if schema.kind in ("tags", "text"):
+        return None
     filled, distinct = table[1:].sum(), len(table) - 1
     unique = distinct >= _UNIQUE_SHARE * filled and filled >= max(_FEWEST_ROWS, len(values) / 2)
-    if unique and (not ordered or _are_serial_numbers(name, np.asarray(levels), filled)):
+    if unique and (not ordered or _are_serial_numbers(schema.name, np.asarray(levels), filled)):
         return "it is an identifier, with a different value in nearly every row"
     return None
 
