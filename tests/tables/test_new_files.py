@@ -111,6 +111,15 @@ def test_stops(schema, save, name, lines, message):
         read_features(save("\n".join(lines)), schema.only([name]))
 
 
+def test_thousands_need_a_column_and_a_file_that_have_them(read, save):
+    large, small = (read(f"a;y\n{first};0\n2,5;1\n").schema for first in ("1.234,5", "1"))
+    assert read_features(save("a;b\n12.345;x\n"), large)["a"][0] == 12345
+    assert read_frame(pd.DataFrame({"a": [12.345, "1,5"]}), large)["a"].tolist() == [12.345, 1.5]
+    for text, schema in (("a,b\n12.345,x\n", large), ("a;b\n12.345;x\n", small)):
+        with pytest.raises(UserError, match="--decimal"):
+            read_features(save(text), schema)
+
+
 def test_a_column_with_gaps_may_be_empty_by_chance(read, save):
     schema = read("a,y\n" + "1,0\n2,1\n3,0\n,1\n" * 5, screen=False).schema
     assert read_features(save("a,b\n,1\n"), schema)["a"].isna().all()

@@ -30,7 +30,7 @@ def cell_text(cell: Any) -> str:
             if cell != cell
             else f"{cell:.0f}"
             if cell.is_integer() and abs(cell) < 1e21
-            else repr(cell)
+            else str(cell)
         )
     if isinstance(cell, list):
         return ", ".join(filter(None, map(cell_text, cell)))

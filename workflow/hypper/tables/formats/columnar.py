@@ -82,22 +82,21 @@ def read_statistical(path: Path, request: Request) -> Grid:
 def from_frame(frame: pd.DataFrame, request: Request, format: str = "frame") -> Grid:
     """Read a data frame as the Parquet file of it would be read."""
     names = Header([str(name) for name in frame.columns]).names
-    needed = set(request.needed(names))
-    arrays = {
-        name: _as_arrow(cells)
-        for name, (_, cells) in zip(names, frame.items(), strict=True)
-        if name in needed or request.like is None
-    }
-    return _from_table(pa.table(arrays), request, format)
-
-
-def _as_arrow(cells: pd.Series) -> pa.Array | pa.ChunkedArray:
-    try:
-        return pa.array(cells.sparse.to_dense() if hasattr(cells, "sparse") else cells)
-    except (pa.ArrowException, OverflowError):  # cells of several types
-        return pa.array(
-            cells.astype(object).map(cell_text, na_action="ignore"), TEXT, from_pandas=True
-        )
+    needed, arrays, mixed = set(request.needed(names)), {}, {}
+    for name, (_, cells) in zip(names, frame.items(), strict=True):
+        if request.like and name not in needed:
+            continue
+        try:
+            arrays[name] = pa.array(cells.sparse.to_dense() if hasattr(cells, "sparse") else cells)
+        except (pa.ArrowException, OverflowError):  # cells of several types
+            mixed[name] = Column.of_objects(
+                cells.astype(object).where(cells.notna(), None).tolist()
+            )
+            arrays[name] = mixed[name].values.take(mixed[name].codes)
+    grid = _from_table(pa.table(arrays), request, format)
+    if not request.options.head:
+        grid.columns.update({name: mixed[name] for name in grid.columns.keys() & mixed})
+    return grid
 
 
 def _from_table(table: pa.Table, request: Request, format: str) -> Grid:

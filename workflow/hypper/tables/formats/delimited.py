@@ -66,7 +66,11 @@ def _detect_separator(lines: Sequence[str], request: Request) -> str:
 
     def named_with(mark: str) -> int:
         rows = (_rows([lines[i]], mark, request)[0][0] for i in naming)
-        return max((count_named(row, request.wanted) for row in rows), default=0)
+        most = 0
+        for row in rows:
+            if (most := max(most, count_named(row, request.wanted))) == len(request.wanted):
+                break
+        return most
 
     # With no candidate there is one column, and a tab is the least likely to be in its cells.
     named = {mark: named_with(mark) for mark in candidates or "\t"}

@@ -8,15 +8,15 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from xml.etree import ElementTree
 
 from hypper.errors import UserError
 from hypper.tables.limits import check_limit
 
 # Up to these sizes anything loads. Above them a workbook must be in proportion to its content.
-_FREE_CELLS, _FREE_BYTES = 10_000_000, 200_000_000
-_AREA_PER_CELL, _TEXT_PER_BYTE, _PACKING = 10, 2, 100
+_FREE_CELLS, _FREE_BYTES = 3_000_000, 200_000_000
+_AREA_PER_CELL, _TEXT_PER_BYTE, _PACKING = 20, 2, 100
 
 _BLOCK = 1 << 22
 _FILLED_CELL = re.compile(rb"""c\s(?:[^<>]*\s)?r=["']([A-Z]+)(\d+)[^<>]*(?<!/)>(?!\s*</)""")
@@ -76,9 +76,10 @@ def _blocks(archive: zipfile.ZipFile, part: str, end: bytes) -> Iterator[bytes]:
 
 
 def _xlsx_sizes(archive: zipfile.ZipFile, named: str | None) -> Iterator[tuple[str, _Size]]:
-    parts = {PurePosixPath(name.lower()).name: name for name in archive.namelist()}
-    links = ElementTree.fromstring(archive.read(parts["workbook.xml.rels"]))
-    targets = {link.get("Id"): PurePosixPath(link.attrib["Target"].lower()).name for link in links}
+    # Links name a part from the root or from the workbook's folder, in any letter case.
+    parts = {_in_folder(name): name for name in archive.namelist()}
+    links = ElementTree.fromstring(archive.read(parts["_rels/workbook.xml.rels"]))
+    targets = {link.get("Id"): _in_folder(link.attrib["Target"]) for link in links}
     lengths = [
         len(text)
         for part in filter(None, [parts.get("sharedstrings.xml")])
@@ -100,6 +101,10 @@ def _xlsx_sizes(archive: zipfile.ZipFile, named: str | None) -> Iterator[tuple[s
                 size.width = max(size.width, *map(_column_number, letters))
             size.text += sum(lengths[int(i)] for i in _SHARED_TEXT.findall(block))
         yield repr(sheet.get("name")), size
+
+
+def _in_folder(name: str) -> str:
+    return name.lower().replace("\\", "/").removeprefix("/").removeprefix("xl/")
 
 
 def _column_number(letters: bytes) -> int:

@@ -161,12 +161,13 @@ class Applier:
         )
         # In another kind of file, the training column must make the opposite reading unlikely.
         small = not known.thousands
-        if separator == _USUAL_SEPARATOR[other_mark(mark)]:
+        if foreign := separator == _USUAL_SEPARATOR[other_mark(mark)]:
             likely = not known.whole if fine is None else fine and small
         else:
             likely = bool(fine) or small or (mark, separator) == (".", None)
         fraction = alike or likely
-        thousands = (alike and (known.grouped or not fine)) or bool(known.thousands and not fine)
+        usual = known.grouped or not fine if alike else known.grouped and not fine and not foreign
+        thousands = usual and known.thousands is not False
         as_fraction = matches(numerals.digits, f"[{mark}]")
         return ambiguous & ~np.where(as_fraction, fraction, thousands)
 
