@@ -12,7 +12,7 @@ def test_the_paper_config_inherits_no_quick_setting(new_folder, monkeypatch):
     folder = new_folder()
     monkeypatch.chdir(folder.path)
     jobs = folder.run(PAPER, "--dry-run")
-    assert jobs["score"] == 12
+    assert (jobs["download"], jobs["score"]) == (5, 12)
     config = load_config(read_yaml(PAPER))
     planned = {job.output for job in Plan(config).jobs.values() if job.rule == "train"}
     assert set(re.findall(r"output: (results/work/train/\S+)", folder.printed)) == planned

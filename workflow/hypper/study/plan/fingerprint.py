@@ -92,6 +92,7 @@ def _is_installed(spec: ModuleSpec) -> bool:
     return "site-packages" in place.parts or place.is_relative_to(sysconfig.get_path("purelib"))
 
 
+@cache
 def _read_source(file: Path, module: str, package: str) -> tuple[str, list[str]]:
     # A package that loads its names lazily lists them in a stub.
     stub = file.with_suffix(".pyi")

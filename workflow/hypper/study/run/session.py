@@ -61,7 +61,9 @@ class Session:
     def inputs(self, jobs: Iterable[Job], due: bool = True) -> list[str]:
         """List the outputs of some jobs, as inputs of one that is due or of a finished one."""
         if not due:
-            return [ancient(job.output) for job in jobs if not job.undone]
+            # A real run has no use for finished jobs, which cost it a second for each thousand.
+            is_real = self.workflow.executor_plugin and not self.workflow.dryrun
+            return [] if is_real else [ancient(job.output) for job in jobs if not job.undone]
         for job in (jobs := list(jobs)):
             if job.undone and Path(job.output).exists():
                 self._force(job.output)  # It is damaged.
