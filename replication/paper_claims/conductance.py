@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from hypper.evaluation.splits import TRAIN
 from hypper.graph.hypergraph import Hypergraph
 from hypper.names import RANDOM
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
-from hypper.study.fitting import kept_rows
-from hypper.study.stages.parts import TRAIN, Part, load_parts
+from hypper.study.stages.candidates import Candidate, Prepared
+from hypper.study.stages.parts import Part, load_parts
 
 COLUMNS = ["repeat", "fold", "rating", "conductance", "random", "whole"]
 
@@ -24,15 +25,15 @@ def measure_conductance(task: Task) -> None:
         repeat, fold = map(int, key.split("/"))
         inputs = {"table": task.inputs["table"], "folds": task.inputs[f"folds{repeat}"]}
         (part,) = load_parts(replace(task, inputs=inputs, settings={"fold": fold}), TRAIN)
-        for draw in store.load(random[key])["candidates"][:1]:
+        for draw in Prepared.load(random[key]).candidates[:1]:
             baselines = _conductance(part, draw), _conductance(part, None)
             rows += [(repeat, fold, *found, *baselines) for found in _by_rating(part, rated[key])]
     store.save(task.output, pd.DataFrame(rows, columns=COLUMNS))
 
 
 def _by_rating(part: Part, path: str) -> Iterator[tuple[str, float]]:
-    for candidate in store.load(path)["candidates"]:
-        setting = dict(candidate["setting"])
+    for candidate in Prepared.load(path).candidates:
+        setting = dict(candidate.setting)
         if setting.pop("alpha", None) == 0:
             yield _name(setting), _conductance(part, candidate)
 
@@ -43,6 +44,6 @@ def _name(setting: dict[str, Any]) -> str:
     return ", ".join([rating, *(f"{key} = {value}" for key, value in setting.items())])
 
 
-def _conductance(part: Part, candidate: dict[str, Any] | None) -> float:
-    rows: Any = kept_rows(candidate["bags"][0]) if candidate else slice(None)
-    return Hypergraph(part.features.iloc[rows], part.labels[rows], bins=None).conductance()
+def _conductance(part: Part, candidate: Candidate | None) -> float:
+    rows: Any = candidate.bags[0].rows if candidate else slice(None)
+    return Hypergraph(part.features.iloc[rows], part.codes[rows], bins=None).conductance()

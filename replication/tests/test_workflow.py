@@ -35,7 +35,7 @@ SMALL = {
 
 def replicate(folder):
     """Run the target, and return the rules that ran."""
-    command = [sys.executable, "-m", "snakemake", "replication", "--cores", "2"]
+    command = [sys.executable, "-m", "snakemake", "--cores", "2"]
     command += ["--snakefile", ROOT / "replication/Snakefile", "--configfile", "small.yaml"]
     command += ["--workflow-profile", ROOT / "profiles/default"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=900)

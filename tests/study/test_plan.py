@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from hypper.evaluation.splits import TRAIN
 from hypper.study.cache import store
 from hypper.study.cache.locations import WORKFLOW
 from hypper.study.plan import fingerprint
-from hypper.study.stages.parts import TRAIN
 
 STUDY = {
     "samplers": ["none", "random_under", "hypper"],

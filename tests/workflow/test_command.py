@@ -72,6 +72,7 @@ def test_a_rerun_keeps_the_users_files_and_plain_snakemake_works(study, tmp_path
     assert b"2 of 2 steps" in plain.stderr
     assert "importance" in (copy / "results/scores.csv").read_text()
     assert why_stale(copy) is None
+    assert b"train" in subprocess.check_output([*command, "--rulegraph"], cwd=copy)
 
 
 def test_predict_copes_with_another_layout_and_unseen_values(study, make_orders):

@@ -165,13 +165,3 @@ def _argument(value: Any, seed: int | None) -> Any:
     if "params" in value:
         return _call(value["import"], value["params"] or {}, seed)
     return resolve(value["import"])
-
-
-def model_module(spec: Spec) -> str:
-    """Name the module of a classifier."""
-    return split_path(code_paths(spec)[0])[1] if spec["estimator"] in BOOSTERS else __name__
-
-
-def build(spec: Spec, setting: Setting, seed: int | None, **fixed: Any) -> Any:
-    """Make a method at one point of its grid."""
-    return MethodSpec(**spec).build(setting | fixed, seed)

@@ -13,7 +13,7 @@ from hypper.study.config.variants import Variant
 from hypper.tables.sources import Dataset
 
 # Starting Python and importing a stage.
-START_SECONDS = {"train": 0.8, "score": 0.8, "plot": 8.0, "report": 3.0}
+START_SECONDS = {"score": 0.8, "plot": 8.0, "report": 3.0}
 OTHER_START_SECONDS = 1.6
 # Peak memory beyond the interpreter's.
 BYTES_PER_CELL = {"preprocess": 16, "folds": 4, "resample": 40, "select": 40, "train": 40}

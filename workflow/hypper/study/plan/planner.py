@@ -13,13 +13,7 @@ from hypper.files import file_digest
 from hypper.names import BOOSTERS
 from hypper.study.cache.locations import DOWNLOADS, SCRIPTS, WORK
 from hypper.study.cache.tasks import Task
-from hypper.study.config.building import (
-    Spec,
-    import_paths,
-    model_module,
-    seed_of,
-    settings_of,
-)
+from hypper.study.config.building import code_paths, seed_of, settings_of
 from hypper.study.config.schema import Config
 from hypper.study.config.variants import Variant, classifier_spec, schedule
 from hypper.study.plan import costs
@@ -262,7 +256,7 @@ class DatasetPlan:
         judged = sorted(chain(*self.schedule.values()), key=lambda pair: pair[1])
         most = {(variant.scenario, variant.method): (variant, n) for variant, n in judged}
         known = [
-            (v, n, costs.preparing(self.shape, v), _code(v.spec))
+            (v, n, costs.preparing(self.shape, v), code_paths(v.spec))
             for v, n in most.values()
             if v.spec
         ]
@@ -295,7 +289,7 @@ class DatasetPlan:
         scouted = None
         if scout and shortlist and shortlist < candidates:
             scouted, candidates = self._train(variant, scout, repeats), shortlist
-        code = (f"{model_module(spec)}:fit", *_code(spec))
+        code = code_paths(spec)
         cost = costs.training(self.shape, variant, spec, candidates)
         # Doing nothing is the same work in both scenarios.
         folder = f"{self.name}/{variant.scenario}" if variant.spec else self.name
@@ -353,12 +347,6 @@ class DatasetPlan:
 
     def _refit(self, scores: dict[str, Planned]) -> Planned:
         specs = {name: classifier_spec(self.config, name) for name in self.schedule}
-        if not any(
-            name in BOOSTERS and spec["estimator"] in BOOSTERS for name, spec in specs.items()
-        ):
-            raise UserError(
-                "config key save_model: needs lightgbm or catboost among `classifiers`."
-            )
         settings = {
             "methods": self.methods,
             "classifiers": specs,
@@ -371,9 +359,3 @@ class DatasetPlan:
         for score in scores.values():
             refit.job.needs |= score.job.needs
         return refit
-
-
-def _code(spec: Spec) -> tuple[str, ...]:
-    """List the import paths of a method and of the objects among its parameters."""
-    own = () if spec["estimator"] in BOOSTERS else (spec["estimator"],)
-    return (*own, *import_paths([spec["params"], spec["grid"]]))

@@ -11,7 +11,7 @@ PROFILE = "profiles/default/profile.yaml"
 LOG_HEADING = "Snakemake's messages during the last `hypper run`.\n"
 _LOG = Path("snakemake.log")
 _SNAKEFILE = f"""\
-# This study, for plain `snakemake`. Rules of your own can follow the include.
+# This study, for plain `snakemake`. Rules of your own can go at the end.
 from hypper.study.cache.locations import WORKFLOW
 
 if not workflow.configfiles:
@@ -20,6 +20,12 @@ if not workflow.configfiles:
 
 
 include: WORKFLOW / "Snakefile"
+
+
+rule study:
+    default_target: True
+    input:
+        rules.all.input,
 """
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from hypper.classifiers.rows import Rows
-from hypper.evaluation.splits import TRAIN as TRAIN
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
 
@@ -29,11 +28,6 @@ class Part:
         kinds = {column["name"]: column["kind"] for column in table["schema"]["columns"]}
         types = {name: kind for name, kind in kinds.items() if kind in ("tags", "text")}
         return cls(table["features"], table["labels"], table["groups"], table["times"], types)
-
-    @property
-    def labels(self) -> np.ndarray:
-        """The class codes."""
-        return self.codes
 
     @cached_property
     def rows(self) -> Rows:
