@@ -15,7 +15,7 @@ dependencies:
   - matplotlib-base>=3.10
   - narwhals>=2.0
   - numpy>=2.0
-  - openpyxl>=3.1
+  - openpyxl>=3.1.5
   - pandas>=3.0
   - platformdirs>=4
   - pooch>=1.8
