@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from hypper.names import CONTROL, RANDOM
-from hypper.report.contests import EVERY_METHOD, Contest, contests
+from hypper.report.friedman import EVERY_METHOD, FriedmanCase, friedman_cases
 from hypper.report.results import Results
 from hypper.report.sheets import MISSING
 from paper_claims import paper
@@ -72,15 +72,14 @@ class Replication:
         )
 
     @cached_property
-    def rank_tests(self) -> list[Contest]:
+    def rank_tests(self) -> list[FriedmanCase]:
         """The rank tests behind the paper's diagrams, on its methods alone."""
         results = paper.papers_methods(self.results)
         return [
-            contest
+            case
             for dataset in sorted(results.datasets)
-            for contest in contests(results, dataset)
-            if contest.has_diagram
-            and (contest.scenario, contest.field) != ("selection", EVERY_METHOD)
+            for case in friedman_cases(results, dataset)
+            if case.has_diagram and (case.scenario, case.field) != ("selection", EVERY_METHOD)
         ]
 
     @cached_property
@@ -189,7 +188,7 @@ class Replication:
 
     def _friedman_rejects(self) -> Claim:
         text = f"Friedman's test rejects at {self.results.about['diagram_alpha']:g} in every case"
-        tests = [contest.test for contest in self.rank_tests]
+        tests = [case.test for case in self.rank_tests]
         if not tests:
             return Claim(text, [Finding("Cases", NOT_RUN)])
         config = self.results.about["config"]

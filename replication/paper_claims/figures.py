@@ -12,7 +12,7 @@ from hypper.graph.hypergraph import Hypergraph
 from hypper.names import CONTROL, RANDOM
 from hypper.plot.graphs import draw_hypergraph
 from hypper.report import canvas, charts
-from hypper.report.contests import EQUAL_SIZE, EVERY_METHOD, Contest
+from hypper.report.friedman import EQUAL_SIZE, EVERY_METHOD, FriedmanCase
 from hypper.report.nemenyi import nemenyi
 from hypper.stats.scores import PANEL
 from hypper.text import counted
@@ -66,10 +66,10 @@ def _boxes(rows: pd.DataFrame, scores: pd.DataFrame) -> Iterator[Axes]:
         yield axes
 
 
-def _diagram(contest: Contest) -> Axes:
-    test = contest.test
+def _diagram(case: FriedmanCase) -> Axes:
+    test = case.test
     axes = nemenyi(test)
-    beta = [contest.title.removeprefix("selectors at ")] if contest.scenario == "selection" else []
-    context = [contest.classifier, *beta, counted(test.n_blocks, "fold"), f"p = {test.p_value:.2g}"]
-    canvas.title(axes, str(contest.dataset), context)
+    beta = [case.title.removeprefix("selectors at ")] if case.scenario == "selection" else []
+    context = [case.classifier, *beta, counted(test.n_blocks, "fold"), f"p = {test.p_value:.2g}"]
+    canvas.title(axes, str(case.dataset), context)
     return axes

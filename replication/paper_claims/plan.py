@@ -5,7 +5,8 @@ from pathlib import Path
 from hypper.files import file_digest
 from hypper.names import RANDOM
 from hypper.study.plan.costs import Cost
-from hypper.study.plan.planner import Plan, Planned
+from hypper.study.plan.jobs import Planned
+from hypper.study.plan.planner import Plan
 
 HERE = Path(__file__).parent
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from hypper.graph.hypergraph import Hypergraph
 from hypper.names import CONTROL
-from hypper.report.contests import Contest
+from hypper.report.friedman import FriedmanCase
 from hypper.report.results import Results
 from hypper.report.sheets import Sheet
 from hypper.report.tables import datasets_sheet
@@ -76,12 +76,12 @@ def pick_shares(picks: pd.DataFrame) -> Sheet:
     return Sheet(table.rename_axis("dataset").reset_index())
 
 
-def friedman_p_values(tests: list[Contest]) -> Sheet:
+def friedman_p_values(tests: list[FriedmanCase]) -> Sheet:
     """The p-value of each case, in bold where it does not reject."""
     rows: dict[tuple[str, str], dict[str, Any]] = {}
-    for contest in sorted(tests, key=lambda each: (each.scenario, each.field, each.classifier)):
-        case = f"{SCENARIOS[contest.scenario]}, {contest.title}"
-        rows.setdefault((case, contest.classifier), {})[str(contest.dataset)] = contest.test
+    for case in sorted(tests, key=lambda each: (each.scenario, each.field, each.classifier)):
+        name = f"{SCENARIOS[case.scenario]}, {case.title}"
+        rows.setdefault((name, case.classifier), {})[str(case.dataset)] = case.test
     table = pd.DataFrame.from_dict(rows, orient="index").sort_index(axis=1)
     kept = table.map(lambda test: not test.significant, na_action="ignore").eq(True)
     shown = table.map(lambda test: f"{test.p_value:.2g}", na_action="ignore")

@@ -69,8 +69,8 @@ def _refuse_study_files(out: Path, model: Path) -> None:
 
 
 def _training_files(study: Path) -> list[Path]:
-    from hypper.study.config.own_file import CONFIG
     from hypper.study.config.schema import read_yaml
+    from hypper.study.run.config_file import CONFIG
 
     # A config that is gone or broken does not keep the model from scoring.
     with suppress(OSError, UserError, AttributeError, TypeError):

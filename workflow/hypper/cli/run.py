@@ -34,7 +34,7 @@ def run(
 
     Without FILE, run DIR/config.yaml again.
     """
-    from hypper.study.config.own_file import CONFIG, write_config
+    from hypper.study.run.config_file import CONFIG, write_config
     from hypper.study.run.folder import add_snakefile, check_folder
     from hypper.study.run.launch import launch
     from hypper.study.run.lock import take_lock
@@ -60,10 +60,10 @@ def plan(
     cores: Cores = None,
 ) -> None:
     """Estimate the fits, time, disk and memory that a config still needs."""
-    from hypper.study.config.own_file import CONFIG
     from hypper.study.config.schema import load_config, read_yaml
     from hypper.study.plan.estimate import describe_plan
     from hypper.study.plan.planner import Plan
+    from hypper.study.run.config_file import CONFIG
 
     folder, file = (config, CONFIG) if config.is_dir() else (Path(), config)
     with chdir(folder):
@@ -76,7 +76,7 @@ def _all_cores() -> int:
 
 def _flags(file: Path, options: "ReadOptions", out: Path) -> dict[str, Any]:
     """Read the file, show what was set aside, and return its part of the config."""
-    from hypper.study.config.own_file import dataset_name
+    from hypper.study.run.config_file import dataset_name
     from hypper.tables.reader import read_table
 
     table = read_table(file, options)

@@ -13,7 +13,7 @@ from hypper.files import write_text
 from hypper.names import CONTROL, RANDOM
 from hypper.report import canvas, charts
 from hypper.report.captions import CAPTIONS, INDEX
-from hypper.report.contests import EQUAL_SIZE, EVERY_METHOD, contests, hypper_and_random
+from hypper.report.friedman import EQUAL_SIZE, EVERY_METHOD, friedman_cases, hypper_and_random
 from hypper.report.nemenyi import nemenyi
 from hypper.report.results import Results
 from hypper.report.text import file_name
@@ -173,11 +173,11 @@ def _of_means(means: pd.DataFrame, scenario: str, name: str, value: str) -> Iter
 
 
 def _diagrams(results: Results, dataset: str | None) -> Iterator[Chart]:
-    for contest in contests(results, dataset):
-        if contest.has_diagram:
-            variant = "" if contest.field == EVERY_METHOD else contest.field
-            where = contest.scenario, contest.classifier, variant, contest.statement
-            yield Chart(nemenyi(contest.test), "nemenyi", f"Mean ranks: {contest.title}", *where)
+    for case in friedman_cases(results, dataset):
+        if case.has_diagram:
+            variant = "" if case.field == EVERY_METHOD else case.field
+            where = case.scenario, case.classifier, variant, case.statement
+            yield Chart(nemenyi(case.test), "nemenyi", f"Mean ranks: {case.title}", *where)
 
 
 def _remark(panel: pd.DataFrame) -> str:

@@ -11,10 +11,10 @@ import pandas as pd
 from hypper import stats
 from hypper.files import write_text
 from hypper.names import CONTROL
-from hypper.report.contests import Contest, contests
-from hypper.report.digest import digest
+from hypper.report.friedman import FriedmanCase, friedman_cases
 from hypper.report.results import Results
 from hypper.report.sheets import MISSING, Sheet
+from hypper.report.summary import summary_text
 from hypper.report.wording import MARKS_KEY, SCENARIOS, level, marks
 from hypper.stats.scores import METHOD, in_order
 from hypper.tables.writing.writer import write_table
@@ -40,7 +40,7 @@ def write_tables(results: Results, folder: str | Path) -> None:
     write_table(in_order(results.scores[untimed]), folder / "scores.csv")
     write_table(results.summary, folder / "summary.csv")
     write_table(results.costs, folder / "costs.csv")
-    write_text(folder / "summary.txt", digest(results))
+    write_text(folder / "summary.txt", summary_text(results))
     for name, sheet in _sheets(results).items():
         if len(sheet.data):
             sheet.write(folder / "tables", name)
@@ -173,7 +173,7 @@ def _tally(scores: pd.DataFrame, column: str) -> pd.DataFrame:
 
 def _friedman(results: Results) -> Sheet:
     scopes = [None, *sorted(results.datasets)]
-    rows = [_test_row(contest) for scope in scopes for contest in contests(results, scope)]
+    rows = [_test_row(case) for scope in scopes for case in friedman_cases(results, scope)]
     caption = (
         "Friedman tests and Nemenyi's critical difference at level "
         f"{results.about['diagram_alpha']}. Tests with folds as blocks hold for these folds only."
@@ -181,20 +181,20 @@ def _friedman(results: Results) -> Sheet:
     return Sheet(pd.DataFrame(rows), caption)
 
 
-def _test_row(contest: Contest) -> dict[str, Any]:
-    test = contest.test
+def _test_row(case: FriedmanCase) -> dict[str, Any]:
+    test = case.test
     ranks = test.mean_ranks.sort_values(kind="stable")
     gap = test.critical_difference
     return {
-        "scenario": contest.scenario,
-        "dataset": contest.dataset or "",
-        "classifier": contest.classifier,
-        "field": contest.field,
-        "blocks": "datasets" if contest.dataset is None else "folds",
+        "scenario": case.scenario,
+        "dataset": case.dataset or "",
+        "classifier": case.classifier,
+        "field": case.field,
+        "blocks": "datasets" if case.dataset is None else "folds",
         "n_blocks": test.n_blocks,
         "n_methods": len(ranks),
         "p_value": test.p_value,
         "critical_difference": gap if math.isfinite(gap) else None,
         "mean_ranks": "; ".join(f"{name} {rank:.2f}" for name, rank in ranks.items()),
-        "note": f"{test.note} {contest.caveat}".strip(),
+        "note": f"{test.note} {case.caveat}".strip(),
     }

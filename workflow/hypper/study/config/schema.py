@@ -151,6 +151,10 @@ class Config(BaseModel):
         description="Classifiers to add or change."
     )
 
+    def score_columns(self) -> list[str]:
+        """List the metrics, AP first."""
+        return ["ap", *(name for name in self.metrics if name != "ap")]
+
     def used(self) -> dict[str, Any]:
         """Return the config as plain data, in a fixed order and without unused entries."""
         data = self.model_dump(exclude={"mirror", "repeats_per_job"})

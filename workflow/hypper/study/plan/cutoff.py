@@ -36,7 +36,8 @@ def _same_content(task: Task, earlier: list[Path]) -> Path:
 
 
 def _key(table: Path) -> str:
-    return _alias(table).read_text("utf-8") if _alias(table).exists() else table.as_posix()
+    alias = _alias(table).read_text("utf-8") if _alias(table).exists() else ""
+    return alias if alias.endswith(".zip") else table.as_posix()
 
 
 def _alias(table: Path) -> Path:

@@ -45,3 +45,12 @@ class Job:
         chosen = self.tasks if outputs is None else outputs
         start = costs.START_SECONDS.get(self.rule, costs.OTHER_START_SECONDS)
         return start + sum(self.cost_of[output].seconds for output in chosen)
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A task's output, the job that writes it, and what stands for it in later digests."""
+
+    output: str
+    job: Job
+    key: str

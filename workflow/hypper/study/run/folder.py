@@ -5,7 +5,7 @@ from pathlib import Path
 from hypper.errors import UserError
 from hypper.files import write_text
 from hypper.study.cache.locations import LOGS, MANIFESTS, RESULTS, WORK, WORKFLOW
-from hypper.study.config.own_file import CONFIG, LAST_FLAGS
+from hypper.study.run.config_file import CONFIG, LAST_FLAGS
 
 PROFILE = "profiles/default/profile.yaml"
 LOG_HEADING = "Snakemake's messages during the last `hypper run`.\n"

@@ -43,6 +43,7 @@ class Session:
 
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
         self.workflow, self._started = workflow, time.time()
+        self._redone: set[str] = set()
         _name_python_safely()
         with _exit_on_mistake():
             self.plan = Plan(load_config(config))
@@ -166,16 +167,17 @@ class Session:
     @cached_property
     def _forced(self) -> set[Job]:
         """The jobs that the command line forces, and all that follow from them."""
-        dag, forced = self.workflow.dag, set()
-        rules = {rule.name for rule in dag.forcerules}
-        for job in self.plan.in_order() if rules or dag.forcefiles else []:
-            if job.rule in rules or job.output in dag.forcefiles or forced & job.needs.keys():
+        dag = self.workflow.dag
+        forced: set[Job] = set()
+        rules, files = {rule.name for rule in dag.forcerules}, dag.forcefiles - self._redone
+        for job in self.plan.in_order() if rules or files else []:
+            if job.rule in rules or job.output in files or forced & job.needs.keys():
                 forced.add(job)
         return forced
 
     def _force(self, output: str) -> None:
         """Have a job run though its output exists. Deleting that would spoil a dry run."""
-        self._forced  # noqa: B018  Read the command line's files before adding to them.
+        self._redone.add(output)
         self.workflow.dag.forcefiles.add(output)
 
     @cached_property

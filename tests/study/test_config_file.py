@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from hypper.errors import UserError
-from hypper.study.config.own_file import (
+from hypper.study.run.config_file import (
     CONFIG,
     LAST_FLAGS,
     dataset_name,

@@ -17,7 +17,7 @@ EQUAL_SIZE = "hypper_vs_random"
 
 
 @dataclass(frozen=True)
-class Contest:
+class FriedmanCase:
     """A rank test of some methods: over one dataset's folds, or (without one) over datasets."""
 
     dataset: str | None
@@ -44,7 +44,7 @@ class Contest:
         return " ".join(filter(None, [*parts, test.note, self.caveat]))
 
 
-def contests(results: Results, dataset: str | None) -> Iterator[Contest]:
+def friedman_cases(results: Results, dataset: str | None) -> Iterator[FriedmanCase]:
     """Run the rank tests of one dataset, or those across datasets."""
     scores = results.scores
     scores = in_order(scores if dataset is None else scores[scores["dataset"] == dataset])
@@ -52,7 +52,7 @@ def contests(results: Results, dataset: str | None) -> Iterator[Contest]:
         for field, title, entrants in _fields(scenario, panel):
             blocks, caveat = _blocks(entrants, across=dataset is None)
             test = rank_test(blocks, results.about["diagram_alpha"])
-            yield Contest(dataset, scenario, classifier, field, title, test, caveat)
+            yield FriedmanCase(dataset, scenario, classifier, field, title, test, caveat)
 
 
 def hypper_and_random(panel: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,7 @@ WIDTH = 100
 COLUMNS = 6
 
 
-def digest(results: Results) -> str:
+def summary_text(results: Results) -> str:
     """Give each dataset's verdict and warnings, then each scenario's table of mean AP."""
     parts = [_verdict(results, name) for name in sorted(results.datasets)]
     for scenario, rows in results.summary.groupby("scenario"):
