@@ -2,6 +2,7 @@
 
 import json
 import random
+from datetime import time
 
 import numpy as np
 import pandas as pd
@@ -141,6 +142,12 @@ def test_stored_numbers_are_exact(read, tmp_path):
     assert features.to_dict("list") == {"kg": [1.234, 1.5], "size": ["1.50", "S"]}
 
 
+def test_a_stored_time_of_day_matches_its_text(read):
+    schema = read("at,y\n10:30,0\n11:45:20,1\n").schema
+    times = pd.DataFrame({"at": [time(10, 30), time(11, 45, 20)]})
+    assert read_frame(times, schema)["at"].tolist() == ["10:30", "11:45:20"]
+
+
 def test_the_sheet_is_named_or_asked_for(schema, tmp_path):
     with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
         pd.DataFrame({"kg": [1, 2, 2, 2], "price": 5}).to_excel(book, sheet_name="history")
@@ -166,7 +173,7 @@ def test_a_misread_encoding_stops(read, save, schema):
 
 
 def test_a_duration_is_seconds_in_any_stored_unit(tmp_path, save):
-    frame = pd.DataFrame({"wait": pd.to_timedelta([1, 90.5], "h"), "y": [0, 1]})
+    frame = pd.DataFrame({"wait": pd.to_timedelta([1.0, 90.5], "h"), "y": [0, 1]})
     for unit in ("ns", "s"):
         frame.astype({"wait": f"timedelta64[{unit}]"}).to_parquet(tmp_path / f"{unit}.parquet")
     table = read_table(tmp_path / "ns.parquet", ReadOptions(target="y"))

@@ -65,9 +65,10 @@ def normalise(text: pa.Array, form: str) -> pa.Array:
 
 
 def fold(text: pa.Array) -> pa.Array:
-    """Reduce tidy values to keys that ignore case, width, spacing, a full stop and a last .0."""
+    """Reduce tidy values to keys that ignore case, width, spacing, a full stop and end zeros."""
     keys = pc.replace_substring_regex(pc.utf8_lower(normalise(text, "NFKC")), r"\s+", " ")
-    return pc.replace_substring_regex(keys, r"^(-?\d+)[.,]0{1,2}$|(\pL\pL)\.$", r"\1\2")
+    ends = r"^(-?\d+)[.,]0{1,2}$|(\pL\pL)\.$|^(\d\d:\d\d):00(?:\.0+)?$|^(\d\d:\d\d:\d\d)\.0+$"
+    return pc.replace_substring_regex(keys, ends, r"\1\2\3\4")
 
 
 def garbled(text: pa.Array) -> np.ndarray:

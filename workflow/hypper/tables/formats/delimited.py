@@ -2,8 +2,7 @@
 
 import csv
 import io
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -17,9 +16,10 @@ from hypper.errors import UserError
 from hypper.tables.column import Column
 from hypper.tables.formats.encoding import KEEP_BYTES, choose_encoding, is_code_page
 from hypper.tables.formats.records import is_arff, read_arff
+from hypper.tables.formats.separators import detect_separator, parse_rows, with_tabs
 from hypper.tables.formats.streams import open_bytes
 from hypper.tables.grid import Grid, Request
-from hypper.tables.header import HEAD_ROWS, Header, count_named, find_header, lacks_row_names
+from hypper.tables.header import HEAD_ROWS, Header, find_header, lacks_row_names
 from hypper.tables.limits import LIMITS, check_limit
 from hypper.tables.options import WHITESPACE
 from hypper.tables.schema import Layout, Note, listed
@@ -27,11 +27,8 @@ from hypper.tables.spelling import tidy_name
 from hypper.text import counted
 
 BLOCK = 1 << 24
-SEPARATORS = ",;\t|"
 
 _JOIN_EVERY = 32
-_SAMPLE_CHARACTERS = 20_000
-_ALIGNED_FIELD = re.compile(r'"(?:[^"]|"")*"|[^ \t\n]+')
 
 
 def read_delimited(path: Path, request: Request) -> Grid:
@@ -55,60 +52,6 @@ def read_delimited(path: Path, request: Request) -> Grid:
     return grid
 
 
-def _detect_separator(lines: Sequence[str], request: Request) -> str:
-    naming = [i for i, line in enumerate(lines) if request.is_named_in(line)]
-    sample = "".join(lines[min(naming, default=0) :][:30])[:_SAMPLE_CHARACTERS].replace("\0", "")
-    known = request.like.separator if request.like else None
-    # Only what the header holds can be the separator; the rest may be decimal commas.
-    header = [lines[i] for i in naming] or [sample]
-    marks = dict.fromkeys([*SEPARATORS, known or ","])
-    candidates = [mark for mark in marks if any(mark in line for line in header)]
-
-    def named_with(mark: str) -> int:
-        rows = (_rows([lines[i]], mark, request)[0][0] for i in naming)
-        most = 0
-        for row in rows:
-            if (most := max(most, count_named(row, request.wanted))) == len(request.wanted):
-                break
-        return most
-
-    # With no candidate there is one column, and a tab is the least likely to be in its cells.
-    named = {mark: named_with(mark) for mark in candidates or "\t"}
-    if not any(named.values()) and _is_aligned(lines, named_with(WHITESPACE), bool(candidates)):
-        return WHITESPACE
-    candidates = [mark for mark, count in named.items() if count == max(named.values())]
-    if len(candidates) == 1:
-        return candidates[0]
-    from clevercsv import Sniffer
-
-    dialect = Sniffer().sniff(sample, delimiters=candidates)
-    return (dialect and dialect.delimiter) or candidates[0]
-
-
-def _is_aligned(lines: Sequence[str], named: int, other_marks: bool) -> bool:
-    """Tell whether spaces cut the lines alike, give or take a title or R's shorter header."""
-    widths = [width for line in lines if (width := len(_ALIGNED_FIELD.findall(line)))]
-    even = len(set(widths[len(widths) // 2 :])) == 1 and widths[-1] > 1
-    return even and (named > 0 or not other_marks)
-
-
-def _with_tabs(text: str) -> str:
-    """Turn aligned columns into tab-separated ones, line for line."""
-    return "\n".join("\t".join(_ALIGNED_FIELD.findall(line)) for line in text.split("\n"))
-
-
-def _rows(lines: Sequence[str], separator: str, request: Request) -> list[tuple[list[str], int]]:
-    """Parse a few lines into rows, each with the number of the line that it ends on."""
-    aligned = separator == WHITESPACE
-    records = csv.reader(
-        map(_with_tabs, lines) if aligned else lines,
-        delimiter="\t" if aligned else separator,
-        skipinitialspace=separator != " ",
-        quoting=csv.QUOTE_NONE if request.options.quotes is False else csv.QUOTE_MINIMAL,
-    )
-    return [(row, records.line_num) for row in records]
-
-
 def _read_text(text: IO[str], layout: Layout, request: Request) -> Grid:
     options = request.options
     top = list(islice(_lines(text), options.skip, options.skip + HEAD_ROWS))
@@ -118,8 +61,8 @@ def _read_text(text: IO[str], layout: Layout, request: Request) -> Grid:
     if is_arff(top):
         arff = layout.model_copy(update={"format": "arff"})
         return read_arff("".join([*top, *_lines(text)]), request, arff)
-    layout.separator = options.separator or _detect_separator(top, request)
-    rows = _rows(top, layout.separator, request)
+    layout.separator = options.separator or detect_separator(top, request)
+    rows = parse_rows(top, layout.separator, request)
     header, notes = _header([row for row, _ in rows], layout, request)
     lines_above = rows[header.rows_above - 1][1] if header.rows_above else 0
     first_line = options.skip + lines_above + 1
@@ -129,7 +72,7 @@ def _read_text(text: IO[str], layout: Layout, request: Request) -> Grid:
     mark = "\t" if aligned else layout.separator
     body = _Body(header.names, needed, mark, first_line, options.quotes)
     for block in _blocks("".join(top[lines_above:]), text):
-        body.add((_with_tabs(block) if aligned else block).encode())
+        body.add((with_tabs(block) if aligned else block).encode())
         if options.head and body.rows >= options.head:
             break
     typed_names = dict(zip(header.names, header.typed, strict=True))

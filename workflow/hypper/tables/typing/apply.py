@@ -106,8 +106,8 @@ class Applier:
         western = matches(levels, r"^[\x00-\xff€ŒœŠšŽž‘’“”–—…]*$").all()
         unlike = len(levels) and (garbled(unseen).any() or not western)
         # UTF-8 read as a code page turns each accent into two characters, such as Ã©.
-        doubled = matches(unseen, r"[ÂÃ][^\x00-\x7f]").any()
-        if new.guessed and (doubled or unlike) and not trained.guessed:
+        doubled = matches(unseen, r"[ÂÃ][^\x00-\x7f]").any() and not garbled(levels).any()
+        if new.guessed and (doubled or (unlike and not trained.guessed)):
             raise UserError(
                 f"column {name!r} holds {listed(unseen[:1].to_pylist())} if the file is "
                 f"{new.encoding} text, and the model knows no such value. Name the file's "
@@ -128,11 +128,11 @@ class Applier:
             raise texts.complaint(numerals.other_unit, f"is in {unit}, but {learnt}.")
         if _exceeds_training(texts, unitless, known):
             raise texts.complaint(unitless, f"has no unit, but {learnt}.")
-        if self.options.decimal and _exceeds_training(
-            texts, numerals.showing(other_mark(mark)), known
-        ):
-            problem = f"does not have {mark!r} as its decimal mark, as --decimal says."
-            raise texts.complaint(numerals.showing(other_mark(mark)), problem)
+        contrary = numerals.showing(other_mark(mark))
+        if self.options.decimal and _exceeds_training(texts, contrary, known):
+            raise texts.complaint(
+                contrary, f"lacks the decimal mark {mark!r} that --decimal gives."
+            )
         return values
 
     def _mark(self, numerals: Numerals, known: ColumnSchema) -> str:
@@ -159,15 +159,16 @@ class Applier:
             known.decimal is not None
             and (separator == self.trained.separator or len(self.grid.typed_names) == 1)
         )
+        foreign, small = separator == _USUAL_SEPARATOR[other_mark(mark)], not known.thousands
+        if alike:
+            fraction, thousands = True, known.grouped or not fine
         # In another kind of file, the training column must make the opposite reading unlikely.
-        small = not known.thousands
-        if foreign := separator == _USUAL_SEPARATOR[other_mark(mark)]:
-            likely = not known.whole if fine is None else fine and small
+        elif foreign:
+            fraction, thousands = not known.whole if fine is None else fine and small, False
         else:
-            likely = bool(fine) or small or (mark, separator) == (".", None)
-        fraction = alike or likely
-        usual = known.grouped or not fine if alike else known.grouped and not fine and not foreign
-        thousands = usual and known.thousands is not False
+            fraction = bool(fine) or small or (mark, separator) == (".", None)
+            thousands = known.grouped and not fine
+        thousands &= known.thousands is not False
         as_fraction = matches(numerals.digits, f"[{mark}]")
         return ambiguous & ~np.where(as_fraction, fraction, thousands)
 
