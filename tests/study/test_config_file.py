@@ -59,6 +59,12 @@ def test_no_config_of_the_users_is_lost():
         write_config(flags())
     assert CONFIG.read_text() == other
 
+    CONFIG.write_bytes(b"\xef\xbb\xbfdatasets: [flare_f]\r\n# Mine.\r\nfolds: 3")
+    write_config(flags())
+    assert CONFIG.read_text().startswith("# Mine.\nfolds: 3\ndatasets: [orders]\n")
+    for path in (LAST_FLAGS, Path("config.previous.yaml")):
+        path.unlink()
+
     CONFIG.write_text(mine := "{datasets: [flare_f], folds: 3}  # mine\n")
     write_config(flags())
     assert yaml.safe_load(CONFIG.read_text()) == flags() | {"folds": 3}

@@ -5,7 +5,7 @@ import pytest
 
 from hypper.files import file_digest, write_text
 from hypper.study.cache import publishing
-from hypper.study.cache.publishing import STUDY, is_published, publish
+from hypper.study.cache.publishing import STUDY, ensure_manifest, is_published, publish
 from hypper.study.cache.staleness import config_digests, why_stale
 
 pytestmark = pytest.mark.usefixtures("plan_of")
@@ -43,6 +43,16 @@ def test_only_what_was_published_is_replaced_or_removed(has_manifest):
     assert publish(STUDY, cached("feb", "2")) is None
     assert shown() == FEB | mine
     assert not Path("results/model/jan").exists()
+
+
+def test_an_unfinished_run_in_a_folder_without_a_manifest():
+    publish(STUDY, cached("jan", "1"))
+    shutil.rmtree("results/.published")
+    ensure_manifest(STUDY)
+    assert "did not publish" in why_stale(Path())
+    shutil.rmtree("results/work")
+    assert publish(STUDY, cached("feb", "2"), {}) is None
+    assert (shown(), why_stale(Path())) == (FEB, None)
 
 
 def test_edited_files_and_those_in_the_way_are_kept():

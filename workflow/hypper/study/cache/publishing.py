@@ -56,6 +56,12 @@ def publish(target: str, sources: Sources, origin: Any = None) -> Path | None:
     return edited if edited.exists() else None
 
 
+def ensure_manifest(target: str) -> None:
+    """List what was published without a manifest, while the cache still holds the originals."""
+    if not read_manifest(Path(), target):
+        _write_manifest(target, _published(target), None)
+
+
 def is_published(target: str, origin: Any) -> bool:
     """Whether the copies were made from this origin, and are as they were made."""
     manifest = read_manifest(Path(), target)

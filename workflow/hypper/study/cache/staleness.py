@@ -10,6 +10,7 @@ import yaml
 from hypper.files import file_digest
 from hypper.study.cache.publishing import STUDY, read_manifest
 
+_REMEDY = "Run the study again to bring the model up to date."
 _NOT_IN_THE_MODEL = {"metrics", "alpha", "diagram_alpha", "mirror", "repeats_per_job"}
 
 
@@ -21,14 +22,12 @@ def why_stale(study_folder: Path) -> str | None:
     folder = Path(study_folder).absolute()
     if folder.parent.parts[-2:] == ("results", "model"):
         folder = folder.parents[2]
-    origin = read_manifest(folder, STUDY).get("origin") or {}
+    if (origin := read_manifest(folder, STUDY).get("origin", {})) is None:
+        return f"The last run in {folder} did not publish its results. {_REMEDY}"
     for kind, checksum_of in (("configs", _config_digest), ("data", file_digest)):
         for name, checksum in origin.get(kind, {}).items():
             if (path := folder / name).is_file() and checksum_of(path) != checksum:
-                return (
-                    f"{path} has changed since this model was made. "
-                    "Run the study again to bring it up to date."
-                )
+                return f"{path} has changed since this model was made. {_REMEDY}"
     return None
 
 

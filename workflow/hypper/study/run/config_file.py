@@ -61,7 +61,8 @@ def write_config(flags: Tree) -> None:
         if updated != current:
             names = (Path(f"config.previous{n if n > 1 else ''}.yaml") for n in count(1))
             shutil.copyfile(CONFIG, backup := next(name for name in names if not name.exists()))
-            write_text(CONFIG, _rewritten(CONFIG.read_text("utf-8", "replace"), current, updated))
+            text = CONFIG.read_text("utf-8-sig", "replace")
+            write_text(CONFIG, _rewritten(text, current, updated))
             print(f"Updated {CONFIG} from the command line; {backup} is the one before.")
     write_text(LAST_FLAGS, _dump(flags))
 

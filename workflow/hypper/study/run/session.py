@@ -20,7 +20,7 @@ from snakemake.io import ancient
 from hypper.errors import UserError
 from hypper.files import remove
 from hypper.study.cache.locations import DOWNLOADS, RESULTS, SCRIPTS
-from hypper.study.cache.publishing import STUDY, is_published
+from hypper.study.cache.publishing import STUDY, ensure_manifest, is_published
 from hypper.study.cache.staleness import config_digests
 from hypper.study.config.schema import load_config
 from hypper.study.plan import costs
@@ -137,6 +137,7 @@ class Session:
         """Lock the folder, and delete the files of forced jobs that Snakemake does not know of."""
         with _exit_on_mistake():
             self._lock = take_lock()
+        ensure_manifest(STUDY)
         _disable_rate_limiter(self.workflow.scheduler)
         to_run = {path for job in self.workflow.dag.needrun_jobs() for path in job.output}
         for job in [] if self.workflow.touch else self._forced:
