@@ -173,7 +173,7 @@ def test_a_misread_encoding_stops(read, save, schema):
 
 
 def test_a_duration_is_seconds_in_any_stored_unit(tmp_path, save):
-    frame = pd.DataFrame({"wait": pd.to_timedelta([1.0, 90.5], "h"), "y": [0, 1]})
+    frame = pd.DataFrame({"wait": pd.to_timedelta(["1h", "90.5h"]), "y": [0, 1]})
     for unit in ("ns", "s"):
         frame.astype({"wait": f"timedelta64[{unit}]"}).to_parquet(tmp_path / f"{unit}.parquet")
     table = read_table(tmp_path / "ns.parquet", ReadOptions(target="y"))
