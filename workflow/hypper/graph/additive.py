@@ -20,9 +20,10 @@ from hypper.graph.logistic import risks, weigh_terms
 from hypper.graph.variables import BINS, Variables
 from hypper.graph.wording import family_name
 
-_SWEEPS, _SEARCHES = 3, 2
+_SWEEPS, _SEARCHES = 2, 2
 # The precisions of the priors on a family's weight (mean 1) and on that of its sizes (mean 0).
-_WEIGHT_PRECISION, _SIZE_PRECISION = 3.0, 50.0
+_WEIGHT_PRECISION, _SIZE_PRECISION = 2.0, 30.0
+_LEAST_SPREAD = 0.1
 # The weights are few, so a sample serves. In a wide table the weakest families share one.
 _MOST_WEIGHTS, _MOST_CELLS = 150, 1 << 24
 
@@ -134,6 +135,9 @@ class AdditiveFit:
     def _weigh(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         are_terms = np.array([slope is None for _, slope in self._summands], dtype=bool)
         precision = np.where(are_terms, _WEIGHT_PRECISION, _SIZE_PRECISION)
+        # A faint family may have been shrunk many times too far, so its weight is freer.
+        variances = self._design.var(axis=1).sum(axis=1)
+        precision = np.minimum(precision, 0.01 + variances / _LEAST_SPREAD**2)
         targets = self.examples.targets[self._sample[0]]
         return weigh_terms(self._design, targets, weights, are_terms.astype(float), precision)
 

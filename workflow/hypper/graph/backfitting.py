@@ -16,7 +16,7 @@ from hypper.graph.families import Family, Rows, has_tokens, is_binned
 from hypper.graph.logistic import base_scores, risks
 
 FOLDS = 5
-_FIRST_PENALTY, _PENALTY_RANGE = 10.0, (0.1, 1e4)
+_FIRST_PENALTY, _FIRST_TOKEN_PENALTY, _PENALTY_RANGE = 10.0, 1.0, (0.1, 1e4)
 # A weak prior on the penalty, worth half a parameter.
 _PRIOR_PARAMETERS, _PRIOR_PENALTY = 0.5, 30.0
 # Families overlap, so each counts more effective parameters than are its own.
@@ -84,7 +84,7 @@ class Backfitting:
         incidence, is_new = self.rows.incidence(family), family not in self.terms
         if is_new:
             self.terms[family] = np.zeros((incidence.shape[1], *self._scores.shape[1:]), np.float32)
-            first = 1.0 if has_tokens(family) else _FIRST_PENALTY
+            first = _FIRST_TOKEN_PENALTY if has_tokens(family) else _FIRST_PENALTY
             self._penalties[family] = np.full((self._scores.shape[1], 1), first, np.float32)
         terms, penalty = self.terms[family], self._penalties[family]
         row_gradient, row_hessian = self._slopes()

@@ -13,17 +13,15 @@ import numpy as np
 import pandas as pd
 
 from hypper.graph.backfitting import Backfitting
-from hypper.graph.families import Factor, Family, sum_of_others
+from hypper.graph.families import VALUE, Factor, Family, Variable, sum_of_others
 from hypper.graph.logistic import risks
 from hypper.graph.variables import Variables, differences
 
 _MOST_ROWS = 100_000
 _MOST_FACTORS, _MOST_REFINED, _MOST_EXTENDED, _MOST_CHOSEN = 32, 12, 8, 30
-_RIDGE = 2.0
-# The chance of choosing any candidate that is noise is about this.
-_ALPHA = 0.05
+_RIDGE, _LEAST_GAIN = 2.0, 5.0
 # A chosen family is taken to explain this share of its step, and the next must still gain as much.
-_EXPLAINED, _LEAST_FURTHER_GAIN = 0.3, 3.0
+_EXPLAINED, _LEAST_FURTHER_GAIN = 0.25, 3.0
 # Exact values join the search when their terms vary by this much.
 _STRONG_VALUES = 0.002
 
@@ -53,6 +51,13 @@ def find_intersections(
     return search.choose()
 
 
+def _is_redundant(family: Family) -> bool:
+    """Tell whether a variable stands twice, or beside the column that it is computed from."""
+    variables = {factor.variable for factor in family}
+    sources = {Variable(v.columns) for v in variables if v.operation != VALUE}
+    return len(variables) < len(family) or bool(variables & sources)
+
+
 class _Search:
     """Candidate families, and their gains on a model's residuals."""
 
@@ -71,11 +76,12 @@ class _Search:
         for factors in candidates:
             family = tuple(sorted(factors))
             is_new = family not in self.gains and family not in self.model.terms
-            if is_new and len({factor.variable for factor in family}) == len(family):
+            if is_new and not _is_redundant(family):
                 self.gains[family] = self._gain(family)[0]
 
     def passing(self, share: float = 1.0) -> list[Family]:
-        least = share * np.log((1 + len(self.gains)) / _ALPHA)
+        # The best gain that noise gives grows with the log of the number of candidates.
+        least = share * max(_LEAST_GAIN, np.log(2 + 2 * len(self.gains)))
         passed = [family for family, gain in self.gains.items() if gain > least]
         return sorted(passed, key=lambda family: -self.gains[family])
 

@@ -49,6 +49,11 @@ class Feature(NamedTuple):
     family: Family
     place: int = 0
 
+    @property
+    def subject(self) -> Family:
+        """The family that a reason names. A profile describes its large family's hyperedge."""
+        return self.family[:1] if self.statistic in (SHARE, OFFSET) else self.family
+
 
 @dataclass(frozen=True)
 class Ratings:

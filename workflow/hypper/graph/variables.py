@@ -124,7 +124,7 @@ def differences(rows: Rows, variables: list[Variable]) -> list[Family]:
 
 def _repeats(counts: np.ndarray) -> bool:
     """An identifier says nothing of other rows, so it is no family."""
-    return bool(counts.max() > 1)
+    return bool(counts[counts > 1].sum() > 0.02 * counts.sum())
 
 
 def _from_dates(rows: Rows, dates: list[int]) -> Iterator[Variable]:
@@ -132,6 +132,7 @@ def _from_dates(rows: Rows, dates: list[int]) -> Iterator[Variable]:
         span = np.ptp(rows.distinct(Variable((place,)))[0])
         # Within one year, the month only repeats what the date says.
         parts = [part for part in CALENDAR if part != "month" or span >= _TWO_YEARS]
-        yield from (Variable((place,), part) for part in parts)
+        variables = (Variable((place,), part) for part in parts)
+        yield from (variable for variable in variables if len(rows.distinct(variable)[0]) > 1)
     for earlier, later in combinations(dates[:_MOST_DATES], 2):
         yield Variable((later, earlier), DAYS_BETWEEN)

@@ -43,7 +43,7 @@ class Members:
         matrix = self.ratings.transform(rows)
         parts = blend[1] * self.trees.contributions(matrix, threads)
         parts += blend[2] * self.network.contributions(matrix)
-        yield from zip([*(f.family for f in self.ratings.features), ()], parts, strict=True)
+        yield from zip([*(f.subject for f in self.ratings.features), ()], parts, strict=True)
 
 
 class MembersFit:
