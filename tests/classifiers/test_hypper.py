@@ -6,7 +6,7 @@ from sklearn.metrics import log_loss
 from sklearn.naive_bayes import CategoricalNB
 
 from hypper import HypperClassifier
-from hypper.classifiers import hypper as module
+from hypper.graph import additive as module
 
 
 def additive(n, seed):
@@ -24,7 +24,7 @@ def test_probabilities_approach_the_true_ones():
 
 
 def test_weights_fitted_on_a_thinned_table_keep_the_base_rate(monkeypatch):
-    monkeypatch.setattr(module, "_RATINGS_FITTED", 1)
+    monkeypatch.setattr(module, "_MOST_CELLS", 6000)
     X, y, chance = additive(20_000, 0)
     assert np.abs(HypperClassifier().fit(X, y).predict_proba(X)[:, 1] - chance).mean() < 0.025
 
@@ -45,7 +45,6 @@ def test_an_identifier_changes_nothing():
     np.testing.assert_allclose(
         HypperClassifier().fit(with_id, y).predict_proba(with_id),
         HypperClassifier().fit(X, y).predict_proba(X),
-        atol=2e-3,
     )
 
 
@@ -58,6 +57,7 @@ def test_the_breakdown_adds_up_and_an_unseen_value_adds_nothing():
     np.testing.assert_allclose(totals, logit(model.predict_proba(rows)[:, 1]))
     assert lines.loc["q", "feature"].tolist() == ["(base)", "shop", "tier"]
     assert lines.loc["q", "value"].tolist()[1:] == [99, 0]
+    assert lines.loc["r", "reason"].tolist()[1:] == ["shop = 0", "tier is missing"]
     assert lines["log_odds"].iloc[[4, 8]].tolist() == [0, 0]
     assert lines["log_odds"].iloc[1] > 0 > lines["log_odds"].iloc[7]
     np.testing.assert_allclose(model.explain(rows, label=0)["log_odds"], -lines["log_odds"])
@@ -77,12 +77,91 @@ def test_three_classes_from_a_date_and_a_missing_value():
     np.testing.assert_allclose(totals, logs[:, 1] - logs[:, [0, 2]].mean(axis=1))
 
 
-def test_neighbouring_bins_speak_for_a_value_seen_once():
-    X = np.arange(200.0)[:, None]
-    y = X[:, 0] >= 150
-    plain, ordered = (
-        HypperClassifier(bins=None, order_weight=weight).fit(X, y).predict_proba([[175.0]])[0, 1]
-        for weight in (0, 1)
+def test_smoothing_follows_a_trend_better_than_separate_bins():
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-2, 2, (600, 1))
+    chance = expit(1.5 * X[:, 0] - 1)
+    y = rng.random(600) < chance
+    separate, smooth = (
+        np.abs(HypperClassifier(order_weight=w).fit(X, y).predict_proba(X)[:, 1] - chance).mean()
+        for w in (0, 1)
     )
-    assert plain == pytest.approx(0.25, abs=0.01)
-    assert ordered > 0.9
+    assert smooth < 0.04 < separate
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_an_intersection_without_main_effects_is_found_among_noise(n_classes):
+    rng = np.random.default_rng(n_classes)
+    X = pd.DataFrame(rng.integers(6, size=(3000, 20))).add_prefix("c").astype("category")
+    y = (X["c3"].astype(int) + X["c11"].astype(int)) % n_classes
+    y = y.where(rng.random(3000) < 0.8, rng.integers(n_classes, size=3000))
+    model = HypperClassifier().fit(X[:2000], y[:2000])
+    assert model.intersections_[0] == "c3 and c11"
+    assert model.score(X[2000:], y[2000:]) > 0.83
+    assert set(np.argsort(model.feature_weights_)[-2:]) == {3, 11}
+
+
+def test_noise_seldom_yields_an_intersection():
+    def noise(seed):
+        rng = np.random.default_rng(seed)
+        X = pd.DataFrame({f"c{k}": rng.integers(k, size=1000) for k in (2, 3, 5, 8, 20, 60, 200)})
+        return X.astype("category"), rng.random(1000) < 0.15
+
+    assert sum(bool(HypperClassifier().fit(*noise(seed)).intersections_) for seed in range(30)) <= 4
+
+
+def test_the_gap_between_two_prices_is_found():
+    rng = np.random.default_rng(0)
+    price = rng.uniform(1000, 9000, 3000)
+    X = pd.DataFrame({"cost": price + rng.normal(0, 50, 3000), "price": price})
+    model = HypperClassifier().fit(X[:2000], (X["cost"] > price + 50)[:2000])
+    assert model.intersections_[0] == "cost minus price"
+    assert model.score(X[2000:], (X["cost"] > price + 50)[2000:]) > 0.98
+
+
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [
+        (lambda X: X["booked"].dt.day_of_week == 5, "weekday of booked = Saturday"),
+        (lambda X: X["booked"].dt.hour == 3, "hour of booked = 3"),
+        (lambda X: X["due"] - X["booked"] == pd.Timedelta(days=9), "days from booked to due = 9"),
+    ],
+)
+def test_dates_give_their_weekday_hour_and_differences(rule, reason):
+    rng = np.random.default_rng(0)
+    booked = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(500_000, size=2000), "min")
+    X = pd.DataFrame(
+        {"booked": booked, "due": booked + pd.to_timedelta(rng.integers(10, size=2000), "D")}
+    )
+    model, new = HypperClassifier().fit(X[:1500], rule(X)[:1500]), X[1500:]
+    assert model.score(new, rule(new)) > 0.99
+    assert model.explain(new[rule(new)][:1]).nlargest(1, "log_odds")["reason"].item() == reason
+
+
+@pytest.mark.parametrize("joined", [", ".join, "|".join, " ".join, list])
+def test_one_tag_or_word_is_learned_from_cells_that_never_repeat(joined):
+    rng = np.random.default_rng(0)
+    lists = [rng.choice([f"Word{k}" for k in range(40)], 6, replace=False) for _ in range(900)]
+    X = pd.DataFrame({"about": [joined(words.tolist()) for words in lists]})
+    y = np.array(["Word7" in words for words in lists])
+    model = HypperClassifier().fit(X[:600], y[:600])
+    assert model.score(X[600:], y[600:]) > 0.97
+    assert model.explain(X[y][-1:])["reason"].iloc[1].startswith("about has Word7")
+    opaque = HypperClassifier(types={"about": "category"}).fit(X[:600], y[:600])
+    assert np.ptp(opaque.predict_proba(X[600:])[:, 1]) == 0
+
+
+def test_weights_set_the_rates():
+    X = pd.DataFrame({"shop": ["web", "mall"] * 1000})
+    y = np.arange(2000) % 8 < 2
+    weights = np.where(y & (X["shop"] == "web"), 3, 1)
+    model = HypperClassifier().fit(X, y, sample_weight=weights)
+    np.testing.assert_allclose(model.predict_proba(X[:2])[:, 1], [0.5, 0.25], atol=0.01)
+
+
+def test_mistakes_in_types_are_named():
+    X, y, _ = additive(100, 0)
+    with pytest.raises(ValueError, match="unknown column 'shops'. Did you mean 'shop'"):
+        HypperClassifier(types={"shops": "tags"}).fit(X, y)
+    with pytest.raises(ValueError, match="unknown type 'tag'"):
+        HypperClassifier(types={"shop": "tag"}).fit(X, y)
