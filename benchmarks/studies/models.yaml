@@ -1,10 +1,10 @@
-# Our models against their peers, on repeated 75/25 splits. `make bench-models` runs it.
+# Our models against their peers, on repeated 75/25 splits. docs/benchmarks.md has the commands.
 datasets:
   [amazon, adult, banking, hr, churn, german, kick, diabetes_survivors, census, noshow_lead,
    promotion, travel]
-samplers: [none]
+samplers: [none, random_under, rated_importance]
 selectors: []
-classifiers: [lightgbm_default, catboost_default, autogluon]
+classifiers: [auto, hypper, lightgbm_default, catboost_default, autogluon, autogluon_strongest]
 
 folds_run: 1
 max_train_rows: 40000
@@ -14,6 +14,13 @@ repeats_for:
   - {datasets: [german], repeats: 16}
   - {datasets: [churn], repeats: 4}
   - {datasets: [hr, amazon], repeats: 3}
+  # Undersampling is for the two boosters on the large tables.
+  - {samplers: [random_under, rated_importance], datasets: [german, churn, hr], repeats: 0}
+  - {samplers: [random_under, rated_importance], classifiers: [auto, hypper, autogluon], repeats: 0}
+  - {samplers: [random_under], classifiers: [catboost_default], repeats: 0}
+  # It costs several times the preset.
+  - {classifiers: [autogluon_strongest], repeats: 0}
+  - {samplers: [none], classifiers: [autogluon_strongest], datasets: [amazon, hr, churn, german], repeats: 1}
 
 # benchmarks/models/prepare.py writes these.
 dataset_catalogue:

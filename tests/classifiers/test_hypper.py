@@ -161,7 +161,7 @@ def test_weights_set_the_rates():
 
 def test_mistakes_in_types_are_named():
     X, y, _ = additive(100, 0)
-    with pytest.raises(ValueError, match="unknown column 'shops'. Did you mean 'shop'"):
+    with pytest.raises(ValueError, match="Did you mean 'shop'"):
         HypperClassifier(types={"shops": "tags"}).fit(X, y)
     with pytest.raises(ValueError, match="unknown type 'tag'"):
         HypperClassifier(types={"shop": "tag"}).fit(X, y)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from hypper.graph.additive import AdditiveFit
 from hypper.graph.families import (
@@ -33,7 +34,9 @@ TERM = "term"  # what the hyperedge adds in the additive model
 TAG = "tag"  # whether the row has one common tag
 
 _FOLDS = 10
-_SHRINKAGE_RANGE = (1.0, 300.0)
+# Rates are rounded to this step in log-odds.
+_GRID = 0.2
+_SHRINKAGE_RANGE = (1.0, 3000.0)
 # Rates and terms come once for each outcome, so many classes leave room for fewer families.
 _MOST_RATES = 200
 _MOST_TAGS = 24
@@ -103,9 +106,8 @@ class Ratings:
             return rows.incidence(family)[:, [place]].toarray().ravel() > 0
         if statistic == RATE:
             rate, strength = self.priors[feature]
-            return (sums.of(family, place) + strength * rate) / (
-                sums.of(family, "weight") + strength
-            )
+            hits, weight = sums.of(family, place), sums.of(family, "weight")
+            return _rounded((hits + strength * rate) / (weight + strength), rate)
         if statistic == SHARE:
             return (sums.of(family, "rows") + 0.01) / (sums.of(family[:1], "rows") + 0.1)
         if statistic == OFFSET:
@@ -155,6 +157,13 @@ def _profiles(fit: AdditiveFit, strong: list[Family]) -> Iterator[Feature]:
     ]:
         yield from (Feature(SHARE, (large, f)) for f in labels[:_MOST_SHARES] if f != large)
         yield from (Feature(OFFSET, (large, factor)) for factor in amounts[:_MOST_OFFSETS])
+
+
+def _rounded(rates: np.ndarray, base: float) -> np.ndarray:
+    """Hide the small differences between folds, which tell a tree how many hits a fold has."""
+    if not 0 < base < 1:
+        return rates
+    return expit(logit(base) + _GRID * np.round((logit(rates) - logit(base)) / _GRID))
 
 
 def _beta_prior(codes: np.ndarray, hits: np.ndarray, weights: np.ndarray) -> tuple[float, float]:

@@ -102,7 +102,7 @@ def differences(rows: Rows, variables: list[Variable]) -> list[Family]:
     """
     numbers = [
         variable
-        for variable in variables
+        for variable in sorted(variables)
         if variable == Variable(variable.columns) and kind_of(rows.values(variable)) == NUMBER
     ]
     if len(numbers) < 2:

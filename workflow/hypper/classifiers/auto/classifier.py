@@ -1,6 +1,7 @@
 """`AutoClassifier`: the blend as a scikit-learn estimator."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from hypper.classifiers.auto.expectation import expected_precision
 from hypper.classifiers.auto.members import MembersFit
-from hypper.classifiers.auto.validation import Validation
+from hypper.classifiers.auto.validation import validate
 from hypper.classifiers.explained import ExplainedClassifier
 from hypper.encoders.hyperedge_input import check_examples, check_types
 from hypper.evaluation.thresholds import choose_threshold
@@ -51,6 +52,8 @@ class AutoClassifier(ExplainedClassifier):
     threshold_ : float or None
         `predict` gives the positive class from this probability up: the one with the best F1 on
         held-out rows, or 0.5 if the classes are about equal. None with more than two classes.
+    held_out_ : HeldOut
+        The `rows` behind that score, with their `proba` and `weights`. It is not saved.
     intersections_ : list of str
         The intersections that were found, such as "region and age".
 
@@ -95,24 +98,19 @@ class AutoClassifier(ExplainedClassifier):
             tuned and scored on rows later than those it learned from.
         """
         given, classes = check_examples(self, X, y, sample_weight, groups, times)
-        kinds, examples = check_types(self.types, given.table.columns), given.canonical()[0]
+        kinds, (examples, places) = check_types(self.types, given.table.columns), given.canonical()
         # Sums in a matrix product depend on its threads.
         with threadpool_limits(1, user_api="blas"):
-            validation = Validation.of(examples, kinds, self._threads)
+            rounds, self._blend, held_out = validate(examples, kinds, self._threads)
             fit = MembersFit(examples, kinds)
-            self._members = fit.finish(validation.rounds, self._threads)
+            self._members = fit.finish(rounds, self._threads)
+        self._books, self.intersections_ = fit.books, fit.intersections
         self.classes_, self._minority = classes.labels, classes.minority
-        self._books, self._blend, self.intersections_ = (
-            fit.books,
-            validation.blend,
-            fit.intersections,
-        )
         self.positive_class_ = self.classes_[self._minority]
-        held_out = examples.take(validation.rows, validation.weights)
-        self.expected_ap_, self.expected_ap_interval_ = expected_precision(
-            held_out, validation.proba, self._minority
-        )
-        self.threshold_ = self._threshold(held_out, validation.proba)
+        self._assess(examples.take(held_out.rows, held_out.weights), held_out.proba)
+        origins = np.unique(places, return_index=True)[1][-len(examples) :]
+        splits = [(origins[training], origins[rows]) for training, rows in held_out.splits]
+        self.held_out_ = replace(held_out, splits=splits)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -123,13 +121,18 @@ class AutoClassifier(ExplainedClassifier):
         is_flagged = proba[:, self._minority] >= self.threshold_
         return self.classes_[np.where(is_flagged, self._minority, 1 - self._minority)]
 
-    def _threshold(self, held_out: Examples, proba: np.ndarray) -> float | None:
-        if len(self.classes_) > 2:
-            return None
-        is_positive, weights = held_out.labels == self._minority, held_out.weights
-        if not 0 < weights[is_positive].sum() < _ABOUT_HALF * weights.sum():
-            return 0.5
-        return choose_threshold(is_positive, proba[:, self._minority], weights=weights)["threshold"]
+    def to_state(self) -> dict[str, Any]:
+        """Leave out the held-out rows, which belong to the training table."""
+        return {name: value for name, value in vars(self).items() if name != "held_out_"}
+
+    def _assess(self, rows: Examples, proba: np.ndarray) -> None:
+        self.expected_ap_, self.expected_ap_interval_ = expected_precision(
+            rows.labels, proba, self._minority, rows.weights, rows.groups, rows.times
+        )
+        is_positive, risk = rows.labels == self._minority, proba[:, self._minority]
+        self.threshold_ = 0.5 if rows.n_classes == 2 else None
+        if self.threshold_ and 0 < rows.weights @ is_positive < _ABOUT_HALF * rows.weights.sum():
+            self.threshold_ = choose_threshold(is_positive, risk, weights=rows.weights)["threshold"]
 
     @property
     def _threads(self) -> int:

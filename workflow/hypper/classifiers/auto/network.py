@@ -15,7 +15,7 @@ from hypper.graph.ratings import CODE, NUMBER, SIZE, TAG, TERM, Feature
 
 _HIDDEN, _DROPOUT = (128, 64), 0.4
 _EPOCHS, _BATCH, _LEAST_STEPS, _WARM_UP_STEPS = 8, 256, 200, 30
-_LEARNING_RATE, _WEIGHT_DECAY = 4e-3, 1.5
+_LEARNING_RATE, _WEIGHT_DECAY = 4e-3, 1.0
 _MOST_LEVELS, _RAREST_LEVEL, _RAMPS = 12, 0.005, 4
 # The spread of each kind of input is its prior importance. Terms are log-odds, and keep their own.
 _TERM_SCALE, _RAMP_SCALE, _SPREADS, _OTHER_SPREAD = 2.0, 1.5, {NUMBER: 0.7, SIZE: 0.5}, 0.3

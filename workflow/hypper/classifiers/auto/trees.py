@@ -25,7 +25,13 @@ _SETTINGS = {
     "deterministic": True,
     "verbose": -1,
 }
-_MOST_ROUNDS, _PATIENCE = 1500, 25
+_MOST_ROUNDS, _PATIENCE = 1000, 25
+# A round must cut the first round's loss by this share, or separable classes would never stop.
+_LEAST_PROGRESS = 3e-5
+# The last fit learns more slowly, and has a quarter more rows, so it takes more rounds.
+_LAST_LEARNING_RATE, _MORE_ROUNDS = 0.05, 1.85
+# Below this many cells, threads cost more than they save.
+_CELLS_PER_THREAD = 500_000
 # Up to this many values, a category serves trees better by itself than by its noisy rates.
 _FEW_LEVELS = 17
 
@@ -68,6 +74,11 @@ class Design:
         )
         return cls(used, data, settings)
 
+    def on(self, threads: int) -> dict[str, Any]:
+        """Return the settings for at most so many threads."""
+        cells = len(self.used) * len(self.data.label)
+        return self.settings | {"num_threads": min(threads, 1 + cells // _CELLS_PER_THREAD)}
+
 
 @dataclass(frozen=True)
 class Trees:
@@ -78,9 +89,9 @@ class Trees:
 
     @classmethod
     def fit(cls, design: Design, rounds: int, threads: int) -> Self:
-        """Boost for a fixed number of rounds."""
-        settings = design.settings | {"num_threads": threads}
-        return cls(design.used, lightgbm.train(settings, design.data, rounds))
+        """Boost as far as `stop_early` found best."""
+        settings = design.on(threads) | {"learning_rate": _LAST_LEARNING_RATE}
+        return cls(design.used, lightgbm.train(settings, design.data, round(_MORE_ROUNDS * rounds)))
 
     def scores(self, matrix: np.ndarray, threads: int, rounds: int | None = None) -> np.ndarray:
         """Return rows × outcomes."""
@@ -124,14 +135,15 @@ def stop_early(
         design.data.create_valid(matrix[design.used][:, side].T, labels[side], weights[side])
         for side in sides
     ]
-    losses: list[list[float]] = []
+    losses: list[np.ndarray] = []
 
     def watch(state: Any) -> None:
-        losses.append([result[2] for result in state.evaluation_result_list])
+        loss = np.array([result[2] for result in state.evaluation_result_list])
+        losses.append(loss + _LEAST_PROGRESS * len(losses) * (losses[0] if losses else 0))
         if (len(losses) - np.argmin(losses, axis=0) > _PATIENCE).all():
             raise lightgbm.EarlyStopException(state.iteration, state.evaluation_result_list)
 
-    settings = design.settings | {"num_threads": threads}
+    settings = design.on(threads)
     booster = lightgbm.train(settings, design.data, _MOST_ROUNDS, held_out, callbacks=[watch])
     trees, best = Trees(design.used, booster), np.argmin(losses, axis=0) + 1
     scores = np.empty((len(labels), booster.num_model_per_iteration()))

@@ -20,8 +20,7 @@ _ENOUGH_ROWS = 600
 # The weights of the additive model, the trees and the network before any held-out row is seen.
 _PRIOR, _PRECISION = np.array([0.2, 0.4, 0.4]), 30.0
 _LEAST_TOTAL = 0.05
-# A quarter more rows bear some more rounds.
-_MORE_ROUNDS, _UNVALIDATED_ROUNDS = 1.15, 50
+_UNVALIDATED_ROUNDS = 50
 _MOST_HELD_OUT = 200_000
 
 
@@ -48,41 +47,48 @@ class Blend:
 
 
 @dataclass(frozen=True)
-class Validation:
-    """The choices for the final fit, and honest probabilities of the held-out rows."""
+class HeldOut:
+    """Rows that were predicted by a model that never saw them.
 
-    rounds: int
-    blend: Blend
-    rows: np.ndarray
+    Attributes
+    ----------
+    splits : list
+        For each fit, the positions of its training rows and of its held-out rows.
+    proba : ndarray
+        The class probabilities of `rows`.
+    weights : ndarray
+        What each of them stands for, with its copies and any rows that were thinned out.
+    """
+
+    splits: list[tuple[np.ndarray, np.ndarray]]
     proba: np.ndarray
     weights: np.ndarray
 
-    @classmethod
-    def of(cls, examples: Examples, kinds: dict[int, str], threads: int) -> Self:
-        """Fit without each of as many folds as it takes."""
-        found = []
-        for training, rows in _splits(examples):
-            sample, weights = examples.take(rows).thinned(_MOST_HELD_OUT)
-            held_out = examples.take(rows[sample], weights)
-            halves = held_out.folds(2)
-            scores, rounds = MembersFit(examples.take(training), kinds).validate(
-                held_out, halves, threads
-            )
-            found.append((rows[sample], weights, halves, np.stack(scores, axis=1), [rounds]))
-        if not found:
-            unchanged, empty = Blend(_PRIOR, np.zeros(1)), np.zeros(0, dtype=int)
-            return cls(
-                _UNVALIDATED_ROUNDS, unchanged, empty, np.zeros((0, examples.n_classes)), empty
-            )
-        rows, weights, halves, by_row, all_rounds = map(np.concatenate, zip(*found, strict=True))
-        by_member, targets = np.swapaxes(by_row, 0, 1), examples.targets[rows]
-        blended = np.empty(targets.shape)
-        for own in (halves == 0, halves == 1):
-            blended[own] = Blend.fit(by_member, targets, weights * ~own).scores(by_member[:, own])
-        blend = Blend.fit(by_member, targets, weights)
-        return cls(
-            round(_MORE_ROUNDS * all_rounds.mean()), blend, rows, probabilities(blended), weights
-        )
+    @property
+    def rows(self) -> np.ndarray:
+        """The positions of all held-out rows."""
+        return np.concatenate([np.zeros(0, dtype=int), *(rows for _, rows in self.splits)])
+
+
+def validate(examples: Examples, kinds: dict[int, str], threads: int) -> tuple[int, Blend, HeldOut]:
+    """Fit without each of as many folds as it takes, and return the rounds and blend to use."""
+    splits, found = [], []
+    for training, rows in _splits(examples):
+        sample, weights = examples.take(rows).thinned(_MOST_HELD_OUT)
+        held_out = examples.take(rows[sample], weights)
+        fit, halves = MembersFit(examples.take(training), kinds), held_out.folds(2)
+        scores, rounds = fit.validate(held_out, halves, threads)
+        splits.append((training, rows[sample]))
+        found.append((held_out.targets, weights, halves, np.stack(scores, axis=1), [rounds]))
+    if not splits:
+        nothing = HeldOut([], np.zeros((0, examples.n_classes)), np.zeros(0))
+        return _UNVALIDATED_ROUNDS, Blend(_PRIOR, np.zeros(1)), nothing
+    targets, weights, halves, by_row, all_rounds = map(np.concatenate, zip(*found, strict=True))
+    by_member, blended = np.swapaxes(by_row, 0, 1), np.empty(targets.shape)
+    for own in (halves == 0, halves == 1):
+        blended[own] = Blend.fit(by_member, targets, weights * ~own).scores(by_member[:, own])
+    blend = Blend.fit(by_member, targets, weights)
+    return round(all_rounds.mean()), blend, HeldOut(splits, probabilities(blended), weights)
 
 
 def _splits(examples: Examples) -> Iterator[tuple[np.ndarray, np.ndarray]]:
