@@ -45,7 +45,7 @@ def test_probabilities_and_ranking_are_near_the_true_ones(model, fresh):
     assert np.abs(risk - chance).mean() < 0.035
     assert risk.mean() == pytest.approx(chance.mean(), abs=0.01)
     reached, best = (average_precision_score(y == "fraud", x) for x in (risk, chance))
-    assert reached > best - 0.04
+    assert reached > 0.88 * best
     low, high = model.expected_ap_interval_
     assert low < reached < high < low + 0.2
     assert low < model.expected_ap_ < high

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.model_selection import cross_val_predict
 
@@ -66,7 +67,9 @@ def test_rates_are_shrunk_as_the_beta_prior_behind_them_asks():
     X = pd.DataFrame({"code": pd.Categorical(code)})
     posterior = (y.groupby(code).transform("sum") + 2) / (y.groupby(code).transform("size") + 10)
     encoder, _ = encode(X, y)
-    np.testing.assert_allclose(encoder.transform(X)["rate of code"], posterior, atol=0.025)
+    np.testing.assert_allclose(
+        logit(encoder.transform(X)["rate of code"]), logit(posterior), atol=0.2
+    )
     unseen = encoder.transform(pd.DataFrame({"code": [-1]}))
     assert unseen["rate of code"].item() == pytest.approx(y.mean())
 

@@ -79,5 +79,5 @@ class MembersFit:
 
     def finish(self, rounds: int, threads: int) -> Members:
         """Fit the trees."""
-        trees = self.design and Trees.fit(self.design, rounds, threads)
+        trees = Trees.fit(self.design, rounds, threads) if self.design else None
         return Members(self.additive, self.ratings, trees, self.network)

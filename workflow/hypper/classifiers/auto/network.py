@@ -36,6 +36,7 @@ class _Scaler:
     def of(cls, statistic: str, values: np.ndarray) -> Self:
         known = values[~np.isnan(values)].astype(float)
         known = (np.log1p(known) if statistic == SIZE else known) if len(known) else np.zeros(1)
+        knots: np.ndarray
         knots = ranks = np.zeros(0)
         if statistic == CODE:
             counts = np.bincount(known.astype(int))
@@ -123,7 +124,9 @@ def _inputs(
     scalers: list[_Scaler], matrix: np.ndarray, dtype: type
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return rows × inputs, and the feature that each input comes from."""
-    blocks = [s.inputs(values).astype(dtype) for s, values in zip(scalers, matrix, strict=True)]
+    blocks: list[np.ndarray] = [
+        s.inputs(values).astype(dtype) for s, values in zip(scalers, matrix, strict=True)
+    ]
     owners = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
     return np.ascontiguousarray(np.vstack(blocks).T), owners
 

@@ -76,7 +76,7 @@ class Design:
 
     def on(self, threads: int) -> dict[str, Any]:
         """Return the settings for at most so many threads."""
-        cells = len(self.used) * len(self.data.label)
+        cells = len(self.used) * np.size(self.data.label)
         return self.settings | {"num_threads": min(threads, 1 + cells // _CELLS_PER_THREAD)}
 
 
@@ -95,7 +95,11 @@ class Trees:
 
     def scores(self, matrix: np.ndarray, threads: int, rounds: int | None = None) -> np.ndarray:
         """Return rows × outcomes."""
-        options = {"raw_score": True, "num_threads": threads, "num_iteration": rounds}
+        options: dict[str, Any] = {
+            "raw_score": True,
+            "num_threads": threads,
+            "num_iteration": rounds,
+        }
         return np.reshape(
             self.booster.predict(matrix[self.used].T, **options), (matrix.shape[1], -1)
         )
