@@ -33,6 +33,18 @@ _FLAGS: dict[str, tuple[Any, str, str | None, str]] = {
     "keep": (list[str], "--keep", "COLUMN", "Use a column that would be left out. Repeatable."),
     "group": (str, "--group", "COLUMN", "Keep each value of this column within one fold."),
     "time": (str, "--time", "COLUMN", "Make folds in the order of this column."),
+    "auto_time": (
+        bool,
+        "--auto-time/--no-time",
+        None,
+        "Whether a date that hypper finds orders the folds. By default it does.",
+    ),
+    "auto_group": (
+        bool,
+        "--auto-group/--no-group",
+        None,
+        "Whether a repeating customer that hypper finds stays in one fold. By default it does.",
+    ),
     "missing": (list[str], "--missing", "TEXT", "A cell text that means missing. Repeatable."),
     "merge_spellings": (
         bool,

@@ -14,6 +14,7 @@ from hypper.classifiers.rows import Rows
 from hypper.errors import UserError
 from hypper.frames.conform import TrainingColumns
 from hypper.frames.containers import as_column, as_table
+from hypper.saved.drift import Reference
 from hypper.tables.reader import read_frame
 from hypper.tables.schema import Schema
 
@@ -40,6 +41,8 @@ class StudyModel(ClassifierMixin, BaseEstimator):
         The positive class is predicted from this probability up. None with more classes.
     about : dict
         The recipe and its scores, for people to read.
+    reference : Reference or None
+        A summary of the training rows, to tell when new ones have drifted.
     """
 
     def __init__(
@@ -50,6 +53,7 @@ class StudyModel(ClassifierMixin, BaseEstimator):
         calibration: Calibration | None = None,
         threshold: float | None = None,
         about: dict[str, Any] | None = None,
+        reference: Reference | None = None,
     ) -> None:
         self.estimator = estimator
         self.schema = schema
@@ -57,6 +61,7 @@ class StudyModel(ClassifierMixin, BaseEstimator):
         self.calibration = calibration
         self.threshold = threshold
         self.about = about
+        self.reference = reference
 
     @property
     def classes_(self) -> np.ndarray:

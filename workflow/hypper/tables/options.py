@@ -46,13 +46,24 @@ class ReadOptions(BaseModel):
         [], description="Columns to use although they look like identifiers or give the label away."
     )
     screen: bool = Field(
-        True, description="Leave out identifiers and columns that alone give the label away."
+        True,
+        description="Leave out identifiers and columns that give the label away, and look for "
+        "a time, a repeating customer and copied rows to arrange the folds by.",
     )
     group: Text | None = Field(
         None, description="A column whose values each stay within one fold. Not a feature."
     )
     time: Text | None = Field(
         None, description="A date or number column that orders the folds. Not a feature."
+    )
+    auto_time: bool = Field(
+        True,
+        description="Without `group` or `time`, order the folds by a date or year that says when "
+        "each row happened.",
+    )
+    auto_group: bool = Field(
+        True,
+        description="Without `group`, look for a repeating customer or device, and score new ones.",
     )
     missing: list[Text] = Field(
         [], description="Cell texts that mean missing in every column, besides the empty cell."

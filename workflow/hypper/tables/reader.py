@@ -17,6 +17,7 @@ from hypper.tables.header import resolve_columns
 from hypper.tables.new_file import confirms_encoding, convert_features, request_like
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import ColumnSchema, Note, Schema, listed, on_lines
+from hypper.tables.structure import find_copies, find_entities, find_time
 from hypper.tables.typing.convert import Converter
 from hypper.tables.typing.labels import choose_positive, read_labels
 from hypper.tables.typing.screening import screen
@@ -36,11 +37,16 @@ class Table:
     positive : str or None
         The label of interest; None when there are more than two classes.
     groups, times : Series or None
-        The columns that decide the folds.
+        The columns that decide the folds. A time that the reader chose is a feature too, and
+        has the earliest time where the feature has a gap.
     schema : Schema
         How to read a new file in the same way.
     notes : list of Note
         What was set aside, left out or merged; the warnings come first.
+    entities : Series or None
+        A repeating customer or device that the reader found. A gap is a row of nobody's.
+    copies : ndarray or None
+        A number for each row, which its copies share. None if no row has one.
     """
 
     features: pd.DataFrame
@@ -50,6 +56,8 @@ class Table:
     times: pd.Series | None
     schema: Schema
     notes: list[Note]
+    entities: pd.Series | None = None
+    copies: np.ndarray | None = None
 
 
 def read_table(path: str | Path, options: ReadOptions) -> Table:
@@ -173,7 +181,14 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
         times = _times(grid, options, options.time) if options.time else None
         # The converter frees columns as it goes, so it gets a copy if the caller wants them.
         own = replace(grid, columns=dict(grid.columns)) if request.every_column else grid
-        features, columns = _features(Converter(own, options, notes), labels.codes)
+        features, columns, left_out = _features(Converter(own, options, notes), labels.codes)
+    entities = copies = None
+    if options.screen and not options.group:
+        copies = find_copies(features, labels.codes, notes)
+        if options.auto_group:
+            entities = find_entities(dict(features) | left_out, labels.codes, copies, notes)
+        if options.auto_time and not options.time:
+            times = find_time(features, labels.codes, notes)
     if not options.header:
         # Without the names, a new file that lacks the target would have its columns shifted.
         options.columns = list(grid.typed_names)
@@ -186,7 +201,7 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
     )
     notes.sort(key=lambda note: note.level != "warning")
     target = pd.Series(labels, name=options.target)
-    return Table(features, target, positive, groups, times, schema, notes), grid
+    return Table(features, target, positive, groups, times, schema, notes, entities, copies), grid
 
 
 def _usable_rows(
@@ -233,14 +248,17 @@ def _times(grid: Grid, options: ReadOptions, name: str) -> pd.Series:
     return pd.Series(values, name=name)
 
 
-def _features(converter: Converter, classes: np.ndarray) -> tuple[pd.DataFrame, list[ColumnSchema]]:
+def _features(
+    converter: Converter, classes: np.ndarray
+) -> tuple[pd.DataFrame, list[ColumnSchema], dict[str, pd.Series]]:
+    """Return the features, how each was read, and the columns that the screen left out."""
     options, notes = converter.options, converter.notes
     reserved = {options.target, options.group, options.time, *options.drop} - set(options.keep)
-    features, columns, left_out = {}, [], []
+    features, columns, left_out, reasons = {}, [], {}, []
     for name in [name for name in converter.grid.columns if name not in reserved]:
         earlier = len(notes)
         values, schema = converter.learn(name)
-        values = pd.Series(values, copy=False)
+        values = pd.Series(values, name=name, copy=False)
         converter.release(name)
         screened = options.screen and name not in options.keep
         if values.isna().all():
@@ -250,10 +268,11 @@ def _features(converter: Converter, classes: np.ndarray) -> tuple[pd.DataFrame, 
         elif screened and (reason := screen(schema, values, classes)):
             text = f"Left out: {reason}. --keep puts it back."
             notes[earlier:] = [Note(level="warning", column=name, text=text)]
-            left_out.append(f"{name!r} is left out, as {reason}; --keep puts it back.")
+            left_out[name] = values
+            reasons.append(f"{name!r} is left out, as {reason}; --keep puts it back.")
         else:
             features[name] = values
             columns.append(schema)
     if not features:
-        raise UserError(" ".join(["no column is left to learn from.", *left_out[:5]]))
-    return pd.DataFrame(features, copy=False), columns
+        raise UserError(" ".join(["no column is left to learn from.", *reasons[:5]]))
+    return pd.DataFrame(features, copy=False), columns, left_out

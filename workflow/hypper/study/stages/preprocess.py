@@ -35,7 +35,8 @@ def preprocess(task: Task) -> None:
 
 def _split_columns(table: Table) -> dict[str, np.ndarray | None]:
     """Number the groups, and the times in their order; -1 is missing."""
-    columns = {"groups": table.groups, "times": table.times}
+    options = table.schema.options
+    columns = {"groups": table.groups, "times": table.times if options.time else None}
     return {
         key: None if column is None else pd.factorize(column, sort=True)[0]
         for key, column in columns.items()
