@@ -8,6 +8,7 @@ selectors: [none, random, forest, logistic, hypper]
 classifiers: [lightgbm, catboost]
 
 folds: 4
+both_halves: false
 repeats: 8
 sizes: [0, 0.25, 0.5]
 betas: [0.15, 0.3, 0.5]

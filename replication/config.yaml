@@ -11,6 +11,7 @@ selectors:
 classifiers: [lightgbm, catboost]
 
 folds: 4
+both_halves: false
 repeats: 8
 repeats_per_job: 2
 sizes: [0, 0.25, 0.5]

@@ -117,6 +117,7 @@ selector_catalogue:
 classifier_catalogue:
   auto:
     estimator: hypper.classifiers.auto:AutoClassifier
+    alone: true
   lightgbm:
     estimator: lightgbm
     # LightGBM's own limits on leaves and categories keep it from learning on a few hundred rows.

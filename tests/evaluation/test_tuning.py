@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score
 
-from hypper.evaluation.tuning import precision_in_halves, random_halves, tune
+from hypper.evaluation.tuning import Tuner, precision_in_halves, random_halves
 from hypper.precision import average_precision
 
 LABELS = (np.arange(300) % 5 == 0).astype(int)
@@ -14,7 +14,9 @@ def model(rng, skill):
 
 
 def net_score(models):
-    tuning = tune(enumerate(models), LABELS)
+    tuning = Tuner(LABELS)
+    for place, proba in enumerate(models):
+        tuning.offer(place, proba)
     return average_precision(LABELS, models[tuning.best]) - tuning.bias
 
 

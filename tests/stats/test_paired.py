@@ -57,25 +57,36 @@ def test_without_a_control_nothing_is_compared(scores):
     assert compare(scores({"a": [1, 2], "b": [2, 3]})).empty
 
 
-def resampled_differences(rng, n_methods, repeats=8, n_rows=400):
+@pytest.mark.parametrize("seed", range(20))
+def test_an_adjusted_interval_misses_zero_just_where_there_is_a_verdict(scores, seed):
+    rng = np.random.default_rng(seed)
+    ap = {f"m{i}": rng.normal(rng.normal(0, 2), 1, 8) for i in range(10)}
+    table = compare(scores(ap | {"none": np.zeros(8)}))
+    assert ((table["low_holm"] > 0) == (table["verdict"] == "better")).all()
+    assert ((table["high_holm"] < 0) == (table["verdict"] == "worse")).all()
+
+
+def resampled_differences(rng, n_methods, scored, repeats=8, n_rows=400):
     """No method is better in truth, but each has its luck on each row, which repeats reuse."""
     luck = rng.normal(size=(n_rows, 1 + n_methods))
     folds = np.concatenate([rng.permutation(n_rows).reshape(4, -1) for _ in range(repeats)])
-    ap = luck[folds[:, : n_rows // 8]].mean(axis=1)
+    ap = luck[folds[:, :scored]].mean(axis=1)
     return (ap[:, 1:] - ap[:, :1]).T
 
 
-def winner_rate(test_ratio, n_methods, n_studies=600):
+def winner_rate(test_ratio, n_methods, scored, n_studies=600):
     rng, winners = np.random.default_rng(0), 0
     for _ in range(n_studies):
-        tests = [corrected_test(row, test_ratio) for row in resampled_differences(rng, n_methods)]
+        differences = resampled_differences(rng, n_methods, scored)
+        tests = [corrected_test(row, test_ratio) for row in differences]
         clear = holm([test.p_value for test in tests]) < 0.05
         winners += any(clear & [test.difference > 0 for test in tests])
     return winners / n_studies
 
 
+@pytest.mark.parametrize("scored", [50, 100], ids=["test half", "both halves"])
 @pytest.mark.parametrize("n_methods", [1, 10])
-def test_few_studies_without_a_difference_name_a_winner(n_methods):
-    assert winner_rate(1 / 6, n_methods) <= 0.05
+def test_few_studies_without_a_difference_name_a_winner(n_methods, scored):
+    assert winner_rate(scored / 300, n_methods, scored) <= 0.05
     # The folds really are correlated: the plain t-test is fooled.
-    assert winner_rate(0, n_methods) > 0.1
+    assert winner_rate(0, n_methods, scored) > 0.1

@@ -5,23 +5,29 @@ import pytest
 from hypper.errors import UserError
 from hypper.stats import recommend
 
-VALIDATION = {"none": [0.5, 0.5, 0.5], "enn": [0.9, 0.6, 0.1], "smote": [0.1, 0.1, 0.6]}
+FLAT = np.array([0.3, 0.4, 0.5, 0.35])
+NOISE = np.array([0.001, -0.001, 0.002, -0.002])
 
 
-def test_the_quote_follows_each_folds_choice_not_the_winner(scores):
-    test = {"none": [0.1, 0.2, 0.3], "enn": [0.4, 0.5, 0.9], "smote": [0.9, 0.9, 0.3]}
-    found = recommend(scores(test, VALIDATION))
-    assert (found.scenario, found.classifier, found.method) == ("resampling", "lightgbm", "enn")
-    assert found.ap == pytest.approx((0.4 + 0.5 + 0.3) / 3)
-    assert found.control_ap == pytest.approx(0.2)
-    assert not found.beats_control
+def test_a_lead_within_noise_leaves_the_plain_recipe(scores):
+    found = recommend(scores({"none": FLAT, "enn": FLAT + 0.02 + 30 * NOISE}))
+    assert (found.method, found.ap, found.beats_control) == ("none", FLAT.mean(), False)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_test_scores_never_move_the_choice(scores, seed):
-    rng = np.random.default_rng(seed)
-    test = {name: rng.random() + rng.normal(0, 0.001, 3) for name in VALIDATION}
-    assert recommend(scores(test, VALIDATION)).method == "enn"
+def test_of_clear_winners_the_best_on_validation_is_taken(scores):
+    test = {"none": FLAT, "enn": FLAT + 0.2 + NOISE, "smote": FLAT + 0.1 - NOISE, "tomek": FLAT}
+    found = recommend(scores(test, test | {"smote": FLAT + 0.3, "tomek": FLAT + 0.4}))
+    assert (found.method, found.control_ap) == ("smote", FLAT.mean())
+
+
+@pytest.mark.parametrize(
+    ("auto", "saved"), [(FLAT + 0.08 + 30 * NOISE, ("auto", "none")), (FLAT, ("lightgbm", "enn"))]
+)
+def test_auto_stays_unless_it_is_clearly_beaten(scores, auto, saved):
+    others = scores({"none": FLAT - NOISE, "enn": FLAT + 0.1 + NOISE})
+    found = recommend(pd.concat([others, scores({"none": auto}, classifier="auto")]))
+    assert (found.classifier, found.method) == saved
+    assert found.beats_control
 
 
 def test_doing_nothing_wins_ties(scores):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hypper.evaluation.splits import TEST, TRAIN
+from hypper.evaluation.splits import TEST, TRAIN, VALIDATION
 from hypper.study.cache import store
 from hypper.study.config.schema import load_config
 
@@ -67,9 +67,32 @@ def test_the_check_would_notice_a_changed_training_row(plan_of, execute):
 
 def test_no_fit_or_choice_of_setting_sees_test_rows(plan_of, execute):
     classifiers = ["lightgbm", "catboost", "knn", "naive_bayes", "hypper"]
-    plan = plan_of(samplers=["hypper", "smote"], classifiers=classifiers)
+    plan = plan_of(samplers=["hypper", "smote"], classifiers=classifiers, both_halves=False)
     before, after = before_and_after(plan, execute, ["train"], lambda roles: roles == TEST)
     for path in before:
         assert before[path].pop("test") != after[path].pop("test")
         del before[path]["problem"], after[path]["problem"]  # The spoilt rows are all alike.
     assert after == before
+
+
+@pytest.mark.parametrize(("role", "place"), [(VALIDATION, 1), (TEST, 0)])
+def test_each_half_is_predicted_at_a_setting_that_its_labels_did_not_pick(
+    plan_of, execute, role, place
+):
+    def predictions():
+        paths = [path for path in execute(plan, "train") if "fold0" in path]
+        found = [store.load(path) for path in paths]
+        for path in paths:
+            Path(path).unlink()
+        crossed = [o["validation"] if o["crossed"] is None else o["crossed"] for o in found]
+        halves = plain([[o["test"] for o in found], crossed])
+        return halves[place], halves[1 - place], [o["tried"][place] for o in found]
+
+    plan = plan_of(samplers=["hypper"], classifiers=["lightgbm", "catboost"], shortlist=1)
+    before = predictions()
+    (path,), (folds,) = execute(plan, "preprocess"), execute(plan, "folds")
+    table = store.load(path)
+    store.save(path, table | {"labels": table["labels"] ^ (store.load(folds)[0] == role)})
+    after = predictions()
+    assert (after[0], after[2]) == (before[0], before[2])
+    assert after[1] != before[1]

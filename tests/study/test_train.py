@@ -12,7 +12,7 @@ from sklearn import metrics
 from sklearn.preprocessing import TargetEncoder
 
 import hypper
-from hypper.evaluation.metrics import METRICS
+from hypper.evaluation.metrics import METRICS, precision_among
 from hypper.evaluation.splits import TEST, TRAIN
 from hypper.study.cache import store
 from hypper.study.config.building import resolve, seed_of
@@ -294,3 +294,32 @@ def test_the_manuals_added_methods(scores_of):
     scores = scores_of(**yaml.safe_load(config))
     assert set(scores["method"]) == {"none", "borderline", "newest", "l1_0.5"}
     assert scores.groupby(["classifier", "method"])["ap"].mean().min() > 0.2
+
+
+def test_both_halves_are_scored_unless_the_config_says_no(scores_of):
+    both, one = (scores_of(samplers=["hypper"], both_halves=each) for each in (True, False))
+    assert (set(both["n_test"]), set(one["n_test"])) == ({200}, {100})
+    assert both["test_half_ap"].tolist() == one["ap"].tolist() != both["ap"].tolist()
+
+
+def test_a_lone_positive_is_ranked_among_all_of_its_repeat():
+    def fold(codes, risk):
+        return np.array(codes), np.column_stack([1 - np.array(risk), risk])
+
+    lucky, other = fold([1, 0], [0.5, 0.1]), fold([0, 0, 1], [0.9, 0.8, 0.7])
+    assert precision_among(lucky, [lucky, other]) == 2 / 4
+    assert precision_among(other, [lucky, other]) == 1 / 3
+
+
+def test_a_half_with_one_positive_does_not_score_one(scores_of, make_orders):
+    orders = make_orders(48, seed=3)
+    orders.assign(returned=np.arange(48) < 8).to_csv("orders.csv", index=False)
+    scores = scores_of(samplers=["none"], folds=4, repeats=3, both_halves=False)
+    assert (scores["test_half_ap"] == 1).sum() > (scores["ap"] == 1).sum()
+
+
+def test_auto_is_not_crossed_with_the_methods(plan_of):
+    plan = plan_of(samplers=["random_under"], selectors=["forward"], classifiers=["auto"])
+    assert [name for rule, name in plan.jobs if rule in ("train", "resample", "select")] == [
+        "orders/none/auto/repeat0"
+    ]

@@ -10,6 +10,8 @@ from hypper.precision import average_precision, one_against_rest, ranking_curve
 CURVE_POINTS = 100
 CALIBRATION_BINS = 10
 
+# Class codes and rows × classes probabilities.
+Scored = tuple[np.ndarray, np.ndarray]
 Scorer = Callable[[np.ndarray, np.ndarray], float]
 
 
@@ -53,7 +55,17 @@ METRICS: dict[str, Scorer] = {
 }
 
 
-def curves(scored: list[tuple[np.ndarray, np.ndarray]]) -> list[pd.DataFrame]:
+def precision_among(own: Scored, pool: list[Scored]) -> float:
+    """Return the mean precision at some rows' positives, in the ranking of a pool that has them."""
+    everyone = one_against_rest(*map(np.concatenate, zip(*pool, strict=True)))
+    means = []
+    for (is_positive, risk), ranked in zip(one_against_rest(*own), everyone, strict=True):
+        risks, hits, rows = ranking_curve(*ranked)
+        means.append((hits / rows)[np.searchsorted(-risks, -risk[is_positive])].mean())
+    return float(np.mean(means))
+
+
+def curves(scored: list[Scored]) -> list[pd.DataFrame]:
     """Pool the test rows; with several classes, each row counts once for each class."""
     pairs = [pair for fold in scored for pair in one_against_rest(*fold)]
     truth, risk = (np.concatenate(side) for side in zip(*pairs, strict=True))

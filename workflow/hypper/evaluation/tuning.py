@@ -1,8 +1,6 @@
 """Picking the best of some trials on validation rows, and the selection bias in its score."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -13,30 +11,37 @@ SPLITS = 8
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Tuning(Generic[T]):
-    """The best trial with its probabilities, every trial's AP, and how far the best is too high."""
+class Tuner(Generic[T]):
+    """Keeps the first trial whose probabilities have the best AP, and lets go of the others."""
 
     best: T
     proba: np.ndarray
-    scores: list[float]
-    bias: float
 
+    def __init__(self, codes: np.ndarray) -> None:
+        self.codes = codes
+        self.scores: list[float] = []
+        self._in_halves: list[np.ndarray] = []
 
-def tune(trials: Iterable[tuple[T, np.ndarray]], codes: np.ndarray) -> Tuning[T]:
-    """Pick the first trial whose probabilities have the best AP, and let go of the others."""
-    halves, rest = cache(lambda: random_halves(codes)), iter(trials)
-    in_halves: list[np.ndarray] = []
-    best = next(rest)
-    scores = [average_precision(codes, best[1])]
-    for trial in rest:
+    def offer(self, trial: T, proba: np.ndarray) -> float:
+        """Score a trial's probabilities of the rows, and return their AP."""
         # A lone trial has no bias, and is spared the halves.
-        in_halves = in_halves or [precision_in_halves(codes, best[1], halves())]
-        in_halves.append(precision_in_halves(codes, trial[1], halves()))
-        score = average_precision(codes, trial[1])
-        best = trial if score > max(scores) else best
-        scores.append(score)
-    return Tuning(*best, scores, selection_bias(scores, in_halves) if in_halves else 0.0)
+        if self.scores:
+            waiting = [proba] if self._in_halves else [self.proba, proba]
+            self._in_halves += [precision_in_halves(self.codes, p, self._halves) for p in waiting]
+        score = average_precision(self.codes, proba)
+        if score > max(self.scores, default=-1):
+            self.best, self.proba = trial, proba
+        self.scores.append(score)
+        return score
+
+    @property
+    def bias(self) -> float:
+        """How far the best trial's AP is too high, for having been picked."""
+        return selection_bias(self.scores, self._in_halves) if self._in_halves else 0.0
+
+    @cached_property
+    def _halves(self) -> np.ndarray:
+        return random_halves(self.codes)
 
 
 def random_halves(codes: np.ndarray) -> np.ndarray:

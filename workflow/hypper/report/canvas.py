@@ -74,7 +74,7 @@ def legend(axes: Axes, entries: Iterable[tuple[Artist, str]]) -> None:
     """Put a key under the axes, where it hides no data."""
     handles, names = zip(*entries, strict=True)
     below = -0.45 / axes.figure.bbox.height * axes.figure.dpi
-    axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, below), ncols=3)
+    axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, below), ncols=2)
 
 
 def title(axes: Axes, heading: str, context: Iterable[str]) -> None:

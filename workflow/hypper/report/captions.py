@@ -5,8 +5,8 @@ KEPT = "Mean test AP. A line joins one method's sizes, and the dotted line is do
 CAPTIONS = {
     "intervals": (
         "Each method's test AP less that of training on all rows and columns, fold by fold. "
-        "The intervals allow for folds sharing training rows. The verdicts also allow for the "
-        "number of comparisons, so an interval can miss zero and still be no clear difference."
+        "A line that crosses zero is no clear difference. The lines allow for folds sharing "
+        "training rows and for the number of comparisons, as the verdicts do."
     ),
     "box": (
         "Test AP over the folds: median, quartiles, whiskers to 1.5 interquartile ranges, and "

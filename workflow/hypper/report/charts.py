@@ -15,6 +15,7 @@ from hypper.colours import BLUE, COLOURS, RED
 from hypper.names import CONTROL
 from hypper.report import canvas
 from hypper.report.canvas import GREY, INK, PALE
+from hypper.report.names import method_name
 from hypper.report.wording import TROUBLED
 from hypper.stats.paired import BETTER, UNCLEAR, UNTESTED, WORSE
 from hypper.stats.scores import series_names
@@ -51,7 +52,7 @@ def intervals(summary: pd.DataFrame) -> Axes:
     entries = []
     for verdict, part in summary.reset_index().dropna(subset="difference").groupby("verdict"):
         colour, marker = VERDICTS[verdict]
-        axes.hlines(part.index, part["low"], part["high"], color=colour)
+        axes.hlines(part.index, part["low_holm"], part["high_holm"], color=colour)
         (dots,) = axes.plot(part["difference"], part.index, marker, color=colour)
         entries.append((dots, verdict))
     canvas.legend(axes, entries)
@@ -146,7 +147,7 @@ def _curves(axes: Axes, curves: pd.DataFrame, stressed: Sequence[str], marker: s
     for name in filter(points.__contains__, stressed):
         colour, dashes = (INK, "-") if name == CONTROL else next(looks)
         line = axes.plot(*points.pop(name).T, color=colour, linestyle=dashes, marker=marker)[0]
-        entries.append((line, label(name, 24)))
+        entries.append((line, label(method_name(name), 28)))
     if points:
         rest = LineCollection(list(points.values()), colors=PALE, linewidths=0.6, zorder=1)
         entries.append((axes.add_collection(rest), "other methods"))
@@ -158,4 +159,4 @@ def _names(summary: pd.DataFrame) -> list[str]:
 
 
 def _name(method: str, troubled: bool) -> str:
-    return label(method) + (f" {TROUBLED}" if troubled else "")
+    return label(method_name(method)) + (f" {TROUBLED}" if troubled else "")

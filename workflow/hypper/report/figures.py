@@ -14,6 +14,7 @@ from hypper.names import CONTROL, RANDOM
 from hypper.report import canvas, charts
 from hypper.report.captions import CAPTIONS, INDEX
 from hypper.report.friedman import EQUAL_SIZE, EVERY_METHOD, friedman_cases, hypper_and_random
+from hypper.report.names import classifier_name, method_name
 from hypper.report.nemenyi import nemenyi
 from hypper.report.results import Results
 from hypper.report.text import file_name
@@ -67,7 +68,7 @@ def _save(chart: Chart, dataset: str | None, folder: Path, formats: Sequence[str
     context = [
         dataset or "All datasets",
         SCENARIOS.get(chart.scenario, "").lower(),
-        chart.classifier,
+        classifier_name(chart.classifier),
     ]
     canvas.title(chart.axes, chart.heading, filter(None, context))
     if chart.remark:
@@ -103,7 +104,7 @@ def _of_dataset(results: Results, dataset: str) -> Iterator[Chart]:
 
 def _of_panel(results: Results, panel: pd.DataFrame) -> Iterator[Chart]:
     if panel["difference"].notna().any():
-        heading = f"Against doing nothing, with {level(1 - results.about['alpha'])} intervals"
+        heading = f"Against doing nothing, with joint {level(1 - results.about['alpha'])} intervals"
         yield Chart(charts.intervals(panel[panel["method"] != CONTROL]), "intervals", heading)
     yield from _of_folds(panel, results.scores.merge(panel[METHOD], on=METHOD))
     yield from _of_curves(panel, results.curves)
@@ -166,7 +167,9 @@ def _of_means(means: pd.DataFrame, scenario: str, name: str, value: str) -> Iter
         "ap": ("selection_means", "Selectors, mean over sizes", charts.AP),
     }[value]
     for classifier, part in means.dropna(subset=value).groupby("classifier"):
-        names = part[name] + part["note"].map(lambda note: f" {TROUBLED}" if note else "")
+        names = part[name].map(method_name) + part["note"].map(
+            lambda note: f" {TROUBLED}" if note else ""
+        )
         axes = charts.estimates(list(names), part[value], part["se"], x_label)
         noted = f"{TROUBLED} has a note in the table." if part["note"].any() else ""
         yield Chart(axes, kind, heading, scenario, classifier, remark=noted)

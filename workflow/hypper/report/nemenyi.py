@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from hypper.colours import BLUE
 from hypper.report import canvas
 from hypper.report.canvas import GREY, INK
+from hypper.report.names import method_name
 from hypper.stats import RankTest
 from hypper.text import label
 
@@ -50,7 +51,7 @@ def _ranks(axes: Axes, test: RankTest) -> float:
         text_h_margin=0.03 * len(test.mean_ranks),
     )
     for text in drawn["labels"]:
-        name, rank = label(text.get_text(), 30), test.mean_ranks[text.get_text()]
+        name, rank = label(method_name(text.get_text()), 30), test.mean_ranks[text.get_text()]
         left = text.get_horizontalalignment() == "right"
         text.set(
             text=f"{name} ({rank:.2f}) " if left else f" ({rank:.2f}) {name}", color=INK, size=8

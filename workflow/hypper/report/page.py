@@ -11,6 +11,7 @@ import yaml
 
 from hypper.files import write_text
 from hypper.report.captions import INDEX
+from hypper.report.names import classifier_name, method_name
 from hypper.report.results import Results
 from hypper.report.sheets import Sheet
 from hypper.report.tables import benchmark_sheets, datasets_sheet
@@ -22,7 +23,7 @@ SPLITS = {
     "grouped": "folds that keep each group together",
     "time": "folds in time order",
 }
-SCORE_COLUMNS = ["difference", "low", "high", "p_holm", "rows_kept", "features_kept"]
+SCORE_COLUMNS = ["difference", "low_holm", "high_holm", "p_holm", "rows_kept", "features_kept"]
 
 
 def write_page(results: Results, figures_folders: Iterable[str | Path], path: str | Path) -> None:
@@ -89,8 +90,9 @@ def _listing(mapping: dict[str, str], *header: str) -> Sheet:
 
 
 def _scores(rows: pd.DataFrame, metrics: list[str]) -> Sheet:
-    names = [f"{row.method} {marks(row)}".strip() for row in rows.itertuples()]
+    names = [f"{method_name(row.method)} {marks(row)}".strip() for row in rows.itertuples()]
     columns = dict.fromkeys(["classifier", "method", "ap", *SCORE_COLUMNS, *metrics])
-    table = rows.assign(method=names)[list(columns)].dropna(axis=1, how="all")
+    table = rows.assign(method=names, classifier=rows["classifier"].map(classifier_name))
+    table = table[list(columns)].dropna(axis=1, how="all")
     caption = f"Means over the test folds; low and high bound the difference in AP. {MARKS_KEY}"
-    return Sheet(table, caption)
+    return Sheet(table.rename(columns={"low_holm": "low", "high_holm": "high"}), caption)

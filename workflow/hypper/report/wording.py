@@ -7,10 +7,10 @@ import pandas as pd
 
 from hypper.errors import UserError
 from hypper.names import CONTROL
+from hypper.report.names import classifier_name, recipe_name
 from hypper.report.results import Results
-from hypper.stats import Recommendation, recommend
 from hypper.stats.paired import BETTER, UNCLEAR, WORSE
-from hypper.stats.recipe import RECIPE
+from hypper.stats.recipe import RECIPE, against_default
 from hypper.text import counted
 
 SCENARIOS = {"resampling": "Resampling", "selection": "Feature selection"}
@@ -34,17 +34,16 @@ class Verdict:
 
 
 def verdict(results: Results, dataset: str) -> Verdict:
-    """Say whether anything beats doing nothing, then which recipe to take and what to expect."""
+    """Say whether anything beats doing nothing, then which recipe to take."""
     rows = results.summary[results.summary["dataset"] == dataset]
     alpha = results.about["alpha"]
     try:
-        recipe = recommend(results.scores[results.scores["dataset"] == dataset], alpha)
+        recipes = against_default(results.scores[results.scores["dataset"] == dataset], alpha)
     except UserError as error:
         return Verdict(str(error), _problems(rows))
     headline, evidence = _finding(rows, alpha)
-    paragraphs = [evidence, _recipe(recipe, rows, alpha), _quote(recipe)]
-    paragraphs += [*_fewer_repeats(rows), *_problems(rows)]
-    return Verdict(headline, paragraphs, recipe.beats_control)
+    paragraphs = [evidence, _recipe(recipes, rows), *_fewer_repeats(rows), *_problems(rows)]
+    return Verdict(headline, paragraphs, bool((rows["verdict"] == BETTER).any()))
 
 
 def notes(dataset: dict[str, Any], kind: str) -> list[str]:
@@ -98,60 +97,38 @@ def _few_folds(tested: pd.DataFrame) -> str:
     return f" With only {folds} folds, even a large gain may not show." if folds < 8 else ""
 
 
-def _recipe(recipe: Recommendation, rows: pd.DataFrame, alpha: float) -> str:
-    chosen = rows[(rows[RECIPE] == [getattr(recipe, key) for key in RECIPE]).all(axis=1)]
-    row = next(chosen.itertuples())
-    warning = f" Take care: {row.problem}." if row.problem else ""
-    standing = _standing(row, recipe, alpha)
-    return f"Recipe, by best validation score: {_name(row)}.{standing}{warning}"
+def _recipe(recipes: pd.DataFrame, rows: pd.DataFrame) -> str:
+    default, *others = recipes.itertuples()
+    best = next((row for row in others if row.verdict == BETTER), default)
+    text = f"Recipe to use: {_name(best)}."
+    if best is not default:
+        text += f" It clearly beats the default, {_name(default)} ({_difference(best)})."
+    elif tested := [row for row in others if pd.notna(row.p_holm)]:
+        rival = max(tested, key=lambda row: row.difference)
+        text += (
+            " It is the default, and no other clearly beats it. "
+            f"The best of the rest is {_name(rival)} ({_difference(rival)})."
+        )
+    own = (rows[RECIPE] == [getattr(best, key) for key in RECIPE]).all(axis=1)
+    problem = rows.loc[own, "problem"].iloc[0]
+    return text + (f" Take care: {problem}." if problem else "")
 
 
-def _standing(row: Any, recipe: Recommendation, alpha: float) -> str:
-    if row.method == CONTROL:
-        return " No winner kept its lead on the validation rows." if recipe.beats_control else ""
-    if pd.isna(row.p_holm):
-        return ""
-    figures = (
-        f"{row.difference:+.3f} AP, {level(1 - alpha)} interval {row.low:+.3f} to {row.high:+.3f}"
-    )
-    if row.verdict == BETTER:
-        return f" On the test rows it beats doing nothing ({figures})."
-    if row.verdict == WORSE:
-        return f" But on the test rows it is clearly worse ({figures}), so prefer doing nothing."
-    advice = _advice(recipe)
-    luck = ", which among so many comparisons may be luck" if row.low > 0 or row.high < 0 else ""
-    return (
-        f" On the test rows it has no clear lead over doing nothing ({figures}{luck}), so {advice}."
-    )
-
-
-def _advice(recipe: Recommendation) -> str:
-    if recipe.beats_control:
-        return "it is not a proven winner"
-    return "doing nothing, which is simpler, is a sound choice too"
-
-
-def _quote(recipe: Recommendation) -> str:
-    control = "" if recipe.control_ap is None else f" Doing nothing scores {recipe.control_ap:.3f}."
-    return (
-        f"Choosing this way scores an average precision (AP) of {recipe.ap:.3f}: the mean test AP "
-        f"of each fold's best recipe on validation, which allows for luck in the choice.{control}"
-    )
+def _difference(row: Any) -> str:
+    return f"{row.difference:+.3f} AP, from {row.low_holm:+.3f} to {row.high_holm:+.3f}"
 
 
 def _fewer_repeats(rows: pd.DataFrame) -> list[str]:
     folds = rows.groupby("classifier")["folds"].max()
     return [
-        f"{classifier} ran on {number} of {folds.max()} folds. "
-        "Its means are not comparable with the others', and it cannot be the recipe."
+        f"{classifier_name(classifier)} ran on {number} of {folds.max()} folds, "
+        "so its means are not comparable with the others'."
         for classifier, number in folds[folds.between(1, folds.max() - 1)].items()
     ]
 
 
 def _name(row: Any) -> str:
-    if row.method == CONTROL:
-        return f"{row.classifier} on all rows and columns"
-    return f"{row.classifier} after {SCENARIOS[row.scenario].lower()} by {row.method}"
+    return recipe_name(row.scenario, row.classifier, row.method)
 
 
 def _problems(rows: pd.DataFrame) -> list[str]:

@@ -93,15 +93,33 @@ def compare(scores: pd.DataFrame, alpha: float = 0.05) -> pd.DataFrame:
     -------
     DataFrame
         One row per method that has a control: the fields of :class:`PairedTest`,
-        ``p_holm`` and ``verdict``.
+        ``p_holm``, the interval ``low_holm`` to ``high_holm`` that goes with it, and ``verdict``.
     """
     rows = list(_comparisons(in_order(scores), alpha))
     table = pd.DataFrame(rows, columns=[*METHOD, *PairedTest._fields]).astype(
         dict.fromkeys(METHOD, "str") | PairedTest.__annotations__
     )
-    p_holm = table.groupby("dataset")["p_value"].transform(holm)
-    cases = [p_holm.isna(), p_holm >= alpha, table["difference"] > 0]
-    return table.assign(p_holm=p_holm, verdict=np.select(cases, [UNTESTED, UNCLEAR, BETTER], WORSE))
+    return with_verdicts(table, alpha)
+
+
+def with_verdicts(tests: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """Adjust each dataset's tests by Holm's method, and widen their intervals to match.
+
+    The intervals take the level of the step at which Holm's method stopped, so they miss zero
+    exactly where there is a verdict.
+    """
+    p_holm = tests.groupby("dataset")["p_value"].transform(holm)
+    undecided = (p_holm >= alpha).groupby(tests["dataset"]).transform("sum").clip(lower=1)
+    freedom = tests["folds"] - 1
+    wider = stdtrit(freedom, 1 - alpha / 2 / undecided) / stdtrit(freedom, 1 - alpha / 2)
+    margin = wider * (tests["high"] - tests["difference"])
+    cases = [p_holm.isna(), p_holm >= alpha, tests["difference"] > 0]
+    return tests.assign(
+        p_holm=p_holm,
+        low_holm=tests["difference"] - margin,
+        high_holm=tests["difference"] + margin,
+        verdict=np.select(cases, [UNTESTED, UNCLEAR, BETTER], WORSE),
+    )
 
 
 def _comparisons(scores: pd.DataFrame, alpha: float) -> Iterator[tuple]:

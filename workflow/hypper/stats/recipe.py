@@ -1,13 +1,13 @@
-"""The recipe to use on one dataset, and an honest figure for it."""
+"""The recipe to use on one dataset: the default one, unless another clearly beats it."""
 
 from dataclasses import dataclass
 
 import pandas as pd
 
 from hypper.errors import UserError
-from hypper.names import CONTROL
-from hypper.stats.paired import BETTER, compare
-from hypper.stats.scores import FOLD, in_order
+from hypper.names import AUTO, CONTROL
+from hypper.stats.paired import BETTER, PairedTest, compare, corrected_test, with_verdicts
+from hypper.stats.scores import by_fold, in_order
 
 RECIPE = ["scenario", "classifier", "method"]
 
@@ -19,13 +19,13 @@ class Recommendation:
     Attributes
     ----------
     scenario, classifier, method : str
-        The recipe with the best mean validation AP.
+        The recipe.
     ap : float
-        Mean test AP of the rule "take each fold's best recipe on its validation half".
+        Its mean test AP.
     control_ap : float or None
-        The same for doing nothing, where only the classifier is left to choose.
+        The same for the default recipe, if that does nothing.
     beats_control : bool
-        Whether any method, this one or another, beats doing nothing on the test rows.
+        Whether any method, this one or another, beats doing nothing under its own classifier.
     """
 
     scenario: str
@@ -37,17 +37,17 @@ class Recommendation:
 
 
 def recommend(scores: pd.DataFrame, alpha: float = 0.05) -> Recommendation:
-    """Choose a recipe on validation scores alone, and quote its AP from test scores.
+    """Keep the default recipe, unless another clearly beats it.
 
-    The candidates are the rows marked ``savable``, if there are any, without the
-    methods that were skipped on some folds. Doing nothing wins ties.
+    The default is the classifier ``auto``, or else doing nothing under the classifier with the
+    best validation AP. Of several that beat it, the best on validation is taken.
 
     Parameters
     ----------
     scores : DataFrame
         The rows of ``scores.csv`` for one dataset.
     alpha : float
-        The level of the comparisons with doing nothing.
+        The chance of leaving the default for a recipe that is no better.
 
     Returns
     -------
@@ -58,31 +58,45 @@ def recommend(scores: pd.DataFrame, alpha: float = 0.05) -> Recommendation:
     UserError
         If no method has a score.
     """
-    if scores["dataset"].nunique() > 1:
-        raise ValueError("A recommendation is for one dataset; pass only its scores.")
-    candidates = _candidates(scores)
-    best = candidates.groupby(RECIPE, sort=False)["validation_ap"].mean().idxmax()
-    controls = candidates[candidates["method"] == CONTROL]
+    table = against_default(scores, alpha)
+    default, winners = table.iloc[0], table[table["verdict"] == BETTER]
+    best = winners.iloc[0] if len(winners) else default
     return Recommendation(
-        **dict(zip(RECIPE, best, strict=True)),
-        ap=_ap_of_choosing(candidates),
-        control_ap=_ap_of_choosing(controls) if len(controls) else None,
+        **best[RECIPE],
+        ap=float(best["ap"]),
+        control_ap=float(default["ap"]) if default["method"] == CONTROL else None,
         beats_control=bool((compare(scores, alpha)["verdict"] == BETTER).any()),
     )
 
 
+def against_default(scores: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """List the default recipe, then the others by falling validation AP, each tested against it."""
+    if scores["dataset"].nunique() > 1:
+        raise ValueError("A recommendation is for one dataset; pass only its scores.")
+    candidates = _candidates(scores)
+    table = candidates.groupby(["dataset", *RECIPE], as_index=False)[["ap", "validation_ap"]].mean()
+    table = table.sort_values("validation_ap", ascending=False, kind="stable")
+    is_plain = table["method"] == CONTROL
+    first = (is_plain.astype(int) + (is_plain & (table["classifier"] == AUTO))).idxmax()
+    table = table.loc[[first, *table.index.drop(first)]].reset_index(drop=True)
+    ap, ratio = by_fold(candidates, RECIPE), (candidates["n_test"] / candidates["n_train"]).mean()
+    default, *others = table[RECIPE].itertuples(index=False, name=None)
+    tests = [corrected_test(ap[other] - ap[default], ratio, alpha) for other in others]
+    tested = pd.DataFrame(tests, table.index[1:], PairedTest._fields, dtype=float)
+    return with_verdicts(table.join(tested), alpha)
+
+
 def _candidates(scores: pd.DataFrame) -> pd.DataFrame:
+    """The recipes that can be saved, if any can, and that ran on the most folds."""
     scored = in_order(scores).dropna(subset=["ap", "validation_ap"])
     if scored.empty:
         raise UserError("No method could be scored, so there is nothing to recommend.")
     if "savable" in scored and scored["savable"].any():
         scored = scored[scored["savable"].astype(bool)]
-    # A mean over fewer folds may be a mean over easier ones.
-    folds = scored.groupby(RECIPE)["ap"].transform("size")
-    complete = scored[folds == folds.max()]
-    return complete.sort_values("method", key=lambda method: method != CONTROL, kind="stable")
-
-
-def _ap_of_choosing(candidates: pd.DataFrame) -> float:
-    chosen = candidates.groupby(FOLD)["validation_ap"].idxmax()
-    return float(candidates.loc[chosen, "ap"].mean())
+    # A mean over fewer folds may be a mean over easier ones; a paired test is not misled by that.
+    folds, is_plain = scored.groupby(RECIPE)["ap"].transform("size"), scored["method"] == CONTROL
+    is_default = is_plain & ((scored["classifier"] == AUTO) | (folds == folds[is_plain].max()))
+    kept = scored[(folds == folds.max()) | is_default]
+    # Doing nothing is the same recipe in both scenarios.
+    again = kept.duplicated(["classifier", "method", "repeat", "fold"])
+    return kept[~(again & (kept["method"] == CONTROL))]

@@ -106,6 +106,9 @@ class SelectorEntry(Method):
 class ClassifierEntry(Method):
     """A classifier of the catalogue."""
 
+    alone: bool = Field(
+        False, description="Run on all rows and columns only, and judge no sampler or selector."
+    )
     shortlist_with: str | None = Field(
         None, description="A cheaper classifier that narrows a method's grid to `shortlist`."
     )

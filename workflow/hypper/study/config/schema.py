@@ -92,6 +92,11 @@ class Config(BaseModel):
         ["lightgbm", "catboost"], min_length=1, description="Classifiers that judge the methods."
     )
     folds: int = Field(4, ge=2, le=100, description="Folds; each held-out part is halved.")
+    both_halves: bool = Field(
+        True,
+        description="Score both held-out halves, each at the setting tuned on the other. "
+        "The paper's protocol scores the test half alone.",
+    )
     folds_run: PositiveInt | None = Field(
         None, description="Run only the first few folds of each repeat; 1 is repeated holdout."
     )

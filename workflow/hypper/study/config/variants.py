@@ -2,10 +2,9 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from itertools import product
 
 from hypper.errors import UserError
-from hypper.names import BOOSTERS
+from hypper.names import BOOSTERS, CONTROL
 from hypper.study.config.building import Spec, canonical, settings_of
 from hypper.study.config.entries import Method
 from hypper.study.config.schema import Config, RepeatsRule
@@ -49,9 +48,14 @@ def variants(config: Config, dataset: str) -> list[Variant]:
 def schedule(config: Config, dataset: str) -> dict[str, list[tuple[Variant, int]]]:
     """List by classifier the variants that it judges on a dataset, each with its repeats."""
     found: dict[str, list[tuple[Variant, int]]] = {}
-    for variant, classifier in product(variants(config, dataset), config.classifiers):
-        if repeats := _repeats(config, dataset, classifier, variant):
-            found.setdefault(classifier, []).append((variant, repeats))
+    compared = variants(config, dataset)
+    # A classifier that runs alone does so once, whether or not the lists name `none`.
+    scenarios = [each.scenario for each in compared] + config.dataset_catalogue[dataset].scenarios
+    plain = [Variant(scenario, CONTROL, None, None, CONTROL) for scenario in scenarios[:1]]
+    for classifier in config.classifiers:
+        for variant in plain if config.classifier_catalogue[classifier].alone else compared:
+            if repeats := _repeats(config, dataset, classifier, variant):
+                found.setdefault(classifier, []).append((variant, repeats))
     return found
 
 

@@ -11,6 +11,7 @@ from hypper.files import file_digest
 from hypper.study.cache.locations import DOWNLOADS
 from hypper.study.cache.tasks import Task
 from hypper.study.config.building import code_paths, seed_of, settings_of
+from hypper.study.config.settings import PrepareSettings, TrainSettings
 from hypper.study.config.variants import Variant, classifier_spec, schedule
 from hypper.study.plan import costs
 from hypper.study.plan.costs import Cost, Shape
@@ -109,9 +110,8 @@ class DatasetPlan:
                 continue
             samples = variant.scenario == "resampling"
             method = variant.method if samples else variant.family
-            settings: dict[str, Any] = {"method": variant.spec, "fold": fold}
-            settings |= {"seed": self._seed(repeat, fold, method)}
-            settings |= {"size": variant.size} if samples else {}
+            seed, size = self._seed(repeat, fold, method), variant.size if samples else None
+            settings = PrepareSettings(method=variant.spec, seed=seed, size=size, fold=fold)
             planned = self._add(
                 "resample" if samples else "select",
                 f"{self.name}/{method}/repeat{repeat}-fold{fold}",
@@ -129,7 +129,7 @@ class DatasetPlan:
         spec = classifier_spec(self.config, classifier)
         scout = self.config.classifier_catalogue[classifier].shortlist_with
         candidates, shortlist = len(settings_of(variant.spec or {})), self.config.shortlist
-        scouted = None
+        is_tuned, scouted = candidates * len(settings_of(spec)) > 1, None
         if scout and shortlist and shortlist < candidates:
             scouted, candidates = self._train(variant, scout, repeats), shortlist
         code = code_paths(spec)
@@ -137,16 +137,17 @@ class DatasetPlan:
         # Doing nothing is the same work in both scenarios.
         folder = f"{self.name}/{variant.scenario}" if variant.spec else self.name
         for repeat, fold, inputs in self._each_fold(repeats):
-            settings = {
-                "classifier": spec,
-                "beta": variant.size if variant.scenario == "selection" else None,
-                "fold": fold,
-                "seed": self._seed(repeat, fold, classifier),
-            }
+            settings = TrainSettings(
+                classifier=spec,
+                beta=variant.size if variant.scenario == "selection" else None,
+                seed=self._seed(repeat, fold, classifier),
+                fold=fold,
+                tune_on_both=is_tuned and self.config.both_halves,
+            )
             if variant.spec:
                 inputs["prepared"] = self.prepared[variant.scenario, variant.method, repeat, fold]
             if scouted:
-                inputs["scout"], settings["shortlist"] = next(scouted)[2], shortlist
+                inputs["scout"], settings.shortlist = next(scouted)[2], shortlist
             name = f"{folder}/{variant.method}/{classifier}/repeat{repeat}-fold{fold}"
             job = f"{folder}/{variant.family}/{classifier}/{self._batch(repeat)}"
             planned = self._add("train", name, settings, inputs, job=job, code=code, cost=cost)
@@ -161,6 +162,7 @@ class DatasetPlan:
             methods.append(
                 {key: getattr(variant, key) for key in ("scenario", "method", "family", "size")}
                 | {"dataset": self.name, "classifier": classifier, "spec": variant.spec}
+                | {"both_halves": self.config.both_halves}
                 | {"folds": [(repeat, fold, planned.output) for repeat, fold, planned in trained]}
             )
         self.methods += methods

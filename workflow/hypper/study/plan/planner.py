@@ -5,6 +5,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from hypper.errors import UserError
 from hypper.names import BOOSTERS
 from hypper.study.cache.locations import SCRIPTS, WORK
@@ -103,7 +105,7 @@ class Plan:
         self,
         rule: str,
         name: str,
-        settings: dict[str, Any],
+        settings: dict[str, Any] | BaseModel,
         inputs: dict[str, Planned | str],
         *,
         job: str | None = None,
@@ -119,6 +121,7 @@ class Plan:
         `code` names import paths that its script loads by name, and `read_only` inputs decide
         nothing. A rule from another Snakefile gives its `script`, and says if it writes a `folder`.
         """
+        settings = settings.model_dump() if isinstance(settings, BaseModel) else settings
         paths = {k: v.output if isinstance(v, Planned) else v for k, v in inputs.items()}
         keys = {k: getattr(v, "key", v) for k, v in inputs.items() if k not in read_only}
         source = script_digest(script or STAGES[rule]), code_digest(*code)

@@ -3,20 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from pydantic import BaseModel
-
 from hypper.classifiers.bags import Bag
 from hypper.selectors.size import count_features
 from hypper.study.cache import store
-from hypper.study.config.building import MethodSpec, Setting
-
-
-class PrepareSettings(BaseModel):
-    """What decides a sampler's or selector's work on one fold. `size` is a sampler's τ."""
-
-    method: MethodSpec
-    seed: int
-    size: float | None = None
+from hypper.study.config.building import Setting
+from hypper.study.config.settings import PrepareSettings
 
 
 class Ranking(NamedTuple):

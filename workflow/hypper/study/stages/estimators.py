@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from hypper.encoders.one_hot import OneHot
 from hypper.errors import UserError
 from hypper.study.config.building import MethodSpec, Setting, seed_of
-from hypper.study.stages.candidates import PrepareSettings
+from hypper.study.config.settings import PrepareSettings
 from hypper.study.stages.parts import Part
 
 

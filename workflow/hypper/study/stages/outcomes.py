@@ -8,27 +8,24 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from hypper.evaluation.splits import TEST, VALIDATION
+from hypper.evaluation.metrics import Scored
+from hypper.evaluation.splits import TEST, TRAIN, VALIDATION
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
 from hypper.study.config.building import MethodSpec, Setting
-
-# Class codes and rows × classes probabilities.
-Predictions = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Outcome:
     """The chosen settings with their costs and predictions, or else the `problem`.
 
-    `tried` has the validation AP of each of the method's settings. The predictions lack the first
-    class, whose share is what the others leave.
+    `tried` has the AP of each of the method's settings, on each half that tuned. `validation` and
+    `test` are predicted at the validation half's setting. `crossed` is the validation half at the
+    test half's, if that is another. They lack the first class, whose share is what the rest leave.
     """
 
-    n_train: int
-    n_test: int
     problem: str = ""
-    tried: dict[str, float] = field(default_factory=dict)
+    tried: list[dict[str, float]] = field(default_factory=list)
     selection_bias: float = 0.0
     setting: Setting = field(default_factory=dict)
     classifier_setting: Setting = field(default_factory=dict)
@@ -41,16 +38,23 @@ class Outcome:
     search_seconds: float | None = None
     validation: np.ndarray | None = None
     test: np.ndarray | None = None
+    crossed: np.ndarray | None = None
 
 
 class Fold(NamedTuple):
-    """An outcome with its place, and its predictions beside the truth."""
+    """An outcome with its place, and its predictions beside the truth.
+
+    `scored` are those of `rows`, whose labels had no part in the setting that predicted them.
+    """
 
     repeat: int
     fold: int
     outcome: Outcome
-    validation: Predictions | None
-    test: Predictions | None
+    validation: Scored | None
+    test: Scored | None
+    scored: Scored | None
+    training: np.ndarray
+    rows: np.ndarray
 
 
 class Recipe(BaseModel):
@@ -63,25 +67,30 @@ class Recipe(BaseModel):
     family: str
     size: float | None
     spec: MethodSpec | None
+    both_halves: bool
     folds: list[tuple[int, int, str]]
 
     def read_folds(self, task: Task) -> Iterator[Fold]:
         """Yield what `train` wrote for each fold."""
         codes = _load(task.inputs["table"], "labels")["labels"]
         for repeat, fold, path in self.folds:
-            outcome, role_of = (
-                Outcome(**store.load(path)),
-                _load(task.inputs[f"folds{repeat}"])[fold],
+            outcome, roles = Outcome(**store.load(path)), _load(task.inputs[f"folds{repeat}"])
+            training, first, rows = (
+                np.flatnonzero(roles[fold] == role) for role in (TRAIN, VALIDATION, TEST)
             )
-            validation = _predictions(codes[role_of == VALIDATION], outcome.validation)
-            test = _predictions(codes[role_of == TEST], outcome.test)
-            yield Fold(repeat, fold, outcome, validation, test)
+            validation = _predictions(codes[first], outcome.validation)
+            scored = test = _predictions(codes[rows], outcome.test)
+            if self.both_halves:
+                rows = np.append(first, rows)
+                crossed = outcome.validation if outcome.crossed is None else outcome.crossed
+                scored = test and _predictions(codes[rows], np.vstack([crossed, outcome.test]))
+            yield Fold(repeat, fold, outcome, validation, test, scored, training, rows)
 
 
 _load = cache(store.load)
 
 
-def _predictions(codes: np.ndarray, risk: np.ndarray | None) -> Predictions | None:
+def _predictions(codes: np.ndarray, risk: np.ndarray | None) -> Scored | None:
     return (
         None if risk is None else (codes, np.column_stack([(1 - risk.sum(axis=1)).clip(0), risk]))
     )

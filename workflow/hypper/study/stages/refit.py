@@ -17,8 +17,8 @@ from hypper.stats.recipe import RECIPE, recommend
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
 from hypper.study.config.building import MethodSpec, Setting, canonical
+from hypper.study.config.settings import PrepareSettings
 from hypper.study.stages import estimators
-from hypper.study.stages.candidates import PrepareSettings
 from hypper.study.stages.outcomes import Fold, Recipe
 from hypper.study.stages.parts import Part
 from hypper.study.stages.selection import rank

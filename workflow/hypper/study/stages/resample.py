@@ -7,7 +7,8 @@ from hypper.classifiers.bags import draw_bag
 from hypper.classifiers.resampled import has_known_probabilities
 from hypper.evaluation.splits import TRAIN
 from hypper.study.cache.tasks import Task
-from hypper.study.stages.candidates import Candidate, Prepared, PrepareSettings
+from hypper.study.config.settings import PrepareSettings
+from hypper.study.stages.candidates import Candidate, Prepared
 from hypper.study.stages.estimators import build_encoder, build_samplers
 from hypper.study.stages.parts import Part, load_parts
 

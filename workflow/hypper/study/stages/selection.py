@@ -9,7 +9,8 @@ from hypper.encoders.one_hot import OneHot
 from hypper.evaluation.splits import TRAIN
 from hypper.study.cache.tasks import Task
 from hypper.study.config.building import Setting
-from hypper.study.stages.candidates import Candidate, Prepared, PrepareSettings, Ranking
+from hypper.study.config.settings import PrepareSettings
+from hypper.study.stages.candidates import Candidate, Prepared, Ranking
 from hypper.study.stages.estimators import build_selector
 from hypper.study.stages.parts import Part, load_parts
 

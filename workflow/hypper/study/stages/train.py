@@ -1,37 +1,27 @@
-"""The `train` stage: evaluate an estimator on a split, with its setting picked on validation."""
+"""The `train` stage: evaluate an estimator on a split, with its setting picked on other rows."""
 
 import resource
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
 
 from hypper.classifiers.resampled import ResampledClassifier
 from hypper.classifiers.rows import Rows
 from hypper.classifiers.saving import can_save, is_storable
 from hypper.errors import UserError
 from hypper.evaluation.splits import TEST, TRAIN, VALIDATION
-from hypper.evaluation.tuning import tune
+from hypper.evaluation.tuning import Tuner
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
-from hypper.study.config.building import MethodSpec, Setting, canonical
+from hypper.study.config.building import Setting, canonical
+from hypper.study.config.settings import TrainSettings
 from hypper.study.stages.candidates import Candidate, Prepared
 from hypper.study.stages.estimators import build_classifier, build_encoder
 from hypper.study.stages.outcomes import Outcome
 from hypper.study.stages.parts import Part, load_parts
-
-
-class TrainSettings(BaseModel):
-    """What decides a classifier's fits on one fold, beside the stored candidates."""
-
-    classifier: MethodSpec
-    beta: float | None
-    seed: int
-    shortlist: int | None = None
 
 
 class UnfittableError(UserError):
@@ -51,6 +41,17 @@ class Trial:
     savable: bool
 
 
+@dataclass(frozen=True)
+class _Half:
+    """Held-out rows that pick a setting for the other half, with each setting's best AP on them."""
+
+    X: Any
+    tuner: Tuner[Trial]
+    shortlist: list[str]
+    tried: dict[str, float] = field(default_factory=dict)
+    fits: set[str] = field(default_factory=set)
+
+
 def cpu_seconds() -> float:
     """Return this process's CPU time with its children's, since a classifier may start some."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -60,11 +61,10 @@ def cpu_seconds() -> float:
 def train(task: Task) -> None:
     """Write one method's predictions for one fold, or the reason why there are none."""
     training, validation, test = load_parts(task, TRAIN, VALIDATION, TEST)
-    outcome = Outcome(n_train=len(training.codes), n_test=len(test.codes))
     try:
-        outcome = replace(outcome, **_Evaluation(task, training).run(validation, test))
+        outcome = Outcome(**_Evaluation(task, training).run(validation, test))
     except UnfittableError as reason:
-        outcome = replace(outcome, problem=str(reason))
+        outcome = Outcome(problem=str(reason))
     store.save(task.output, vars(outcome))
 
 
@@ -89,27 +89,25 @@ class _Evaluation:
 
     def run(self, validation: Part, test: Part) -> dict[str, Any]:
         """Return the fields of an `Outcome`."""
-        held_out, keys, started = self._encode(validation), [], cpu_seconds()
-
-        def predictions() -> Iterator[tuple[Trial, np.ndarray]]:
-            for trial in self._trials():
-                keys.append(canonical(trial.candidate.setting))
-                yield trial, _predict(trial, held_out)
-
-        tuning = tune(predictions(), validation.codes)
-        best, tuned_on, search_seconds = tuning.best, tuning.proba, cpu_seconds() - started
+        halves, started = [self._half(validation, 0)], cpu_seconds()
+        if self.settings.tune_on_both:
+            halves.append(self._half(test, 1))
+        self._search(halves)
+        first, search_seconds = halves[0], cpu_seconds() - started
+        best, tuned_on = first.tuner.best, first.tuner.proba
+        for trial in {id(half.tuner.best): half.tuner.best for half in halves}.values():
+            if not trial.candidate.known_probabilities:
+                trial.model.match_rate(self.rows)
         if not best.candidate.known_probabilities:
-            best.model.match_rate(self.rows)
-            tuned_on = _predict(best, held_out)
-        proba = _predict(best, self._encode(test))
+            tuned_on = _predict(best, first.X)
+        proba, other = _predict(best, self._encode(test)), halves[-1].tuner.best
         return {
             "problem": ""
             if np.ptp(proba, axis=0).any()
             else "predicted the same risk for every row",
-            # In rising order, so that each setting keeps its best score.
-            "tried": {key: ap for ap, key in sorted(zip(tuning.scores, keys, strict=True))},
+            "tried": [half.tried for half in halves],
             # A shortlist was picked on these same rows, and brings its bias with it.
-            "selection_bias": max(tuning.bias, self.scout.selection_bias if self.scout else 0),
+            "selection_bias": max(first.tuner.bias, self.scout.selection_bias if self.scout else 0),
             "setting": best.candidate.setting,
             "classifier_setting": best.setting,
             "rows_kept": best.n_rows,
@@ -121,34 +119,39 @@ class _Evaluation:
             "search_seconds": search_seconds,
             "validation": tuned_on[:, 1:],
             "test": proba[:, 1:],
+            "crossed": None if other is best else _predict(other, first.X)[:, 1:],
         }
 
     def _encode(self, part: Part) -> Any:
         return part.features if self.encoder is None else self.encoder.transform(part.features)
 
-    def _shortlist(self) -> list[Candidate]:
-        """Keep the settings that a cheaper classifier found best on this fold's validation half."""
-        tried = self.scout.tried if self.scout else {}
-        ranked = sorted(
-            self.prepared.candidates, key=lambda c: -tried.get(canonical(c.setting), -1)
-        )
-        return ranked[: self.settings.shortlist]
+    def _half(self, part: Part, place: int) -> _Half:
+        """A half tries the settings that a cheaper classifier found best on its own rows."""
+        tried = self.scout.tried[place] if self.scout and self.scout.tried else {}
+        keys = (canonical(candidate.setting) for candidate in self.prepared.candidates)
+        ranked = sorted(keys, key=lambda key: -tried.get(key, -1))
+        return _Half(self._encode(part), Tuner(part.codes), ranked[: self.settings.shortlist])
 
-    def _trials(self) -> Iterator[Trial]:
-        seen, reason = set(), None
-        for candidate, setting in product(self._shortlist(), self.settings.classifier.settings()):
-            features = candidate.features(self.names, self.settings.beta)
+    def _search(self, halves: list[_Half]) -> None:
+        candidates = {canonical(each.setting): each for each in self.prepared.candidates}
+        keys, reason = dict.fromkeys(key for half in halves for key in half.shortlist), None
+        for key, setting in product(keys, self.settings.classifier.settings()):
+            features = candidates[key].features(self.names, self.settings.beta)
             # Settings of a selector often keep the same features.
-            if (key := canonical([setting, features])) in seen and candidate.ranking:
+            fit = canonical([setting, features if candidates[key].ranking else key])
+            waiting = [half for half in halves if key in half.shortlist and fit not in half.fits]
+            if not waiting:
                 continue
             try:
-                trial = self._fit(candidate, setting, features)
+                trial = self._fit(candidates[key], setting, features)
             except UnfittableError as error:
                 reason = error
                 continue
-            seen.add(key)
-            yield trial
-        if reason and not seen:
+            for half in waiting:
+                half.fits.add(fit)
+                score = half.tuner.offer(trial, _predict(trial, half.X))
+                half.tried[key] = max(score, half.tried.get(key, 0))
+        if reason and not all(half.fits for half in halves):
             raise reason
 
     def _fit(self, candidate: Candidate, setting: Setting, features: list[str]) -> Trial:
