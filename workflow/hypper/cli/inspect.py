@@ -95,6 +95,8 @@ def _print_roles(table: "Table") -> None:
     lines = []
     if table.groups is not None:
         lines.append(f"Folds by group: {table.groups.name}, {table.groups.nunique():,} groups")
+    if table.entities is not None:
+        lines.append(f"Repeats: {table.entities.name}, {table.entities.nunique():,} values")
     if table.times is not None:
         lines.append(f"Folds in time order: {table.times.name}, {_range(table.times)}")
     if dropped := table.schema.options.drop:

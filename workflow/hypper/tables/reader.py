@@ -13,13 +13,13 @@ from hypper.errors import UserError
 from hypper.tables.formats.cells import read_grid, without_descriptions
 from hypper.tables.formats.columnar import from_frame
 from hypper.tables.grid import Grid, Request
-from hypper.tables.header import resolve_columns
+from hypper.tables.header import match_column, resolve_columns
 from hypper.tables.new_file import confirms_encoding, convert_features, request_like
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import ColumnSchema, Note, Schema, listed, on_lines
 from hypper.tables.structure import find_copies, find_entities, find_time
 from hypper.tables.typing.convert import Converter
-from hypper.tables.typing.labels import choose_positive, read_labels
+from hypper.tables.typing.labels import choose_positive, known_labels, read_labels
 from hypper.tables.typing.screening import screen
 from hypper.text import counted
 
@@ -137,6 +137,16 @@ def read_features_with_cells(
     if grid.layout.guessed and not schema.layout.guessed and confirms_encoding(grid, schema):
         grid.layout.guessed = False
     return features, grid
+
+
+def labels_of(
+    rows: Grid, schema: Schema, classes: list[str], notes: list[Note]
+) -> np.ndarray | None:
+    """Return each new row's place in `classes`, -1 if it has no label, or None without a target."""
+    name = match_column(schema.options.target, list(rows.columns))
+    if name is None or name in schema.names:
+        return None
+    return known_labels(rows.columns[name], schema.options, classes, notes)
 
 
 def read_frame(

@@ -1,5 +1,8 @@
 """The `folds` stage: which rows each fold trains, tunes and tests on."""
 
+from typing import Any
+
+import numpy as np
 from pydantic import BaseModel
 
 from hypper.evaluation import splits
@@ -18,14 +21,34 @@ class FoldSettings(BaseModel):
 def make_folds(task: Task) -> None:
     """Write one repeat's folds × rows table of roles."""
     settings = FoldSettings(**task.settings)
-    table = store.load(task.inputs["table"], "labels", "classes", "groups", "times")
-    codes = table["labels"]
+    keys = ("labels", "classes", "groups", "times", "entities", "copies", "schema")
+    table = store.load(task.inputs["table"], *keys)
+    codes, options = table["labels"], table["schema"]["options"]
     splits.check_counts(codes, table["classes"], settings.folds)
-    if table["times"] is not None:
-        roles = splits.time_roles(table["times"], settings.folds)
-    else:
-        roles = splits.shuffled_roles(codes, table["groups"], settings.folds, settings.seed)
+    is_named = options["group"] or options["time"] or not options["screen"]
+    roles = (_named_roles if is_named else _chosen_roles)(table, settings.folds, settings.seed)
     if settings.max_train_rows:
         splits.thin_training(roles, codes, settings.max_train_rows, settings.seed)
     splits.check_roles(roles, codes, table["classes"])
     store.save(task.output, roles)
+
+
+def _named_roles(table: dict[str, Any], folds: int, seed: int) -> np.ndarray:
+    codes, times = table["labels"], table["times"]
+    if times is None:
+        return splits.shuffled_roles(codes, table["groups"], folds, seed)
+    if splits.has_every_class(roles := splits.time_roles(times, folds), codes):
+        return roles
+    fewer = splits.careful_roles(codes, splits.join_groups(table["copies"]), times, folds, seed)
+    return roles if fewer is None else fewer
+
+
+def _chosen_roles(table: dict[str, Any], folds: int, seed: int) -> np.ndarray:
+    """Respect as much of what the reader found as the rows allow."""
+    codes, times = table["labels"], table["times"]
+    copies = splits.join_groups(table["copies"])
+    whole = splits.join_groups(copies, table["entities"])
+    for groups, order in ((whole, times), (whole, None), (copies, times), (copies, None)):
+        if (roles := splits.careful_roles(codes, groups, order, folds, seed)) is not None:
+            return roles
+    return splits.shuffled_roles(codes, None, folds, seed)

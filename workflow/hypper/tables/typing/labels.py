@@ -40,6 +40,26 @@ def read_labels(
     return as_categorical(column, spelt, filled)
 
 
+def known_labels(
+    column: Column, options: ReadOptions, classes: list[str], notes: list[Note]
+) -> np.ndarray:
+    """Return each row's place in a model's `classes`, or -1 if it has none of those labels."""
+    # Read in one column with the classes, each spelling is merged with its class.
+    labels = read_labels(Column.join([Column.of(classes), column]), options, False, [])
+    own, found = np.split(labels.codes, [len(classes)])
+    places = np.full(len(labels.categories) + 1, -1)
+    places[own[own >= 0]] = np.flatnonzero(own >= 0)
+    codes = places[found]
+    strange = (codes < 0) & (found >= 0)
+    if classes[0] == f"not {classes[1]}":
+        codes[strange] = 0
+    elif strange.any():
+        examples = listed(labels.categories[np.unique(found[strange])], 3)
+        text = f"Labels that the model lacks, in {counted(strange.sum(), 'row')}: {examples}."
+        notes.append(Note(level="warning", column=options.target, text=text))
+    return codes
+
+
 def _are_yes_and_no(keys: pa.Array) -> bool:
     """Tell Y, yes and N from the three classes F, N and T."""
     words = set(keys.unique()[: len(_TRUTH) + 1].to_pylist())

@@ -12,6 +12,12 @@ from hypper.tables.spelling import words
 _UNIQUE_SHARE = 0.95
 # A leak gets at most this share wrong of the rows that always guessing the largest class does.
 _LEAK_ERRORS = 0.02
+# Of the rows that a partial leak marks, at least this share are of the rare class.
+_PURE = 0.95
+# An amount or a note that is entered after the outcome is the commonest leak, and needs less proof.
+_PURE_IF_FILLED = 0.75
+_RARE_SHARE = 0.25
+_FEWEST_GIVEN_AWAY = 10
 # In a smaller table, chance alone makes columns look like either.
 _FEWEST_ROWS = 20
 _FEWEST_RARE_ROWS = 5
@@ -36,6 +42,8 @@ def screen(schema: ColumnSchema, values: pd.Series, classes: np.ndarray) -> str 
     table = _cross_table(np.asarray(codes), classes)
     if _gives_label_away(table, ordered):
         return "it alone gives the label away"
+    if share := _share_given_away(table):
+        return f"it gives {share:.0%} of the rarer class away"
     if schema.kind in ("tags", "text"):
         return None
     filled, distinct = table[1:].sum(), len(table) - 1
@@ -73,6 +81,23 @@ def _gives_label_away(table: np.ndarray, ordered: bool) -> bool:
     if ordered:
         errors = min(errors, _errors_by_range(table))
     return errors <= _LEAK_ERRORS * rare
+
+
+def _share_given_away(table: np.ndarray) -> float:
+    """Return the share of the rarer of two classes that a column marks, if that is most of it."""
+    if table.shape[1] > 2:
+        return 0
+    rare, common = table[:, np.argsort(table.sum(axis=0))].T
+    rows, usual = rare + common, int(common.argmax())
+    # Nearly all of the common class may have one value, such as none or 0, and leave the others.
+    unusual = (np.arange(len(rows)) != usual) & (common[usual] >= 0.98 * common.sum())
+    marks = [(unusual, _PURE if usual and len(rows) < 10 else _PURE_IF_FILLED)]
+    # Or a few values, such as a status, hold little else. Of a large class that is no surprise.
+    if rare.sum() <= _RARE_SHARE * rows.sum():
+        marks.append(((rare >= _PURE * rows) & (rare >= 0.1 * rare.sum()), _PURE))
+    found = [rare[m].sum() for m, purity in marks if rare[m].sum() >= purity * rows[m].sum()]
+    most = max(found, default=0)
+    return most / rare.sum() if most >= _FEWEST_GIVEN_AWAY and 2 * most > rare.sum() else 0
 
 
 def _errors_by_value(table: np.ndarray) -> int:
