@@ -3,11 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import average_precision_score
 
 from hypper import HypperClassifier
+from hypper.saved.drift import Reference
 from hypper.saved.model import StudyModel
 from hypper.tables.options import ReadOptions
 from hypper.tables.reader import read_table
+
+TOP = ("--top", 20, "--reasons", 2)
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +33,8 @@ def study(orders, tmp_path):
     (study / "config.yaml").write_text("dataset_catalogue: {orders: {path: orders.csv}}")
     table = read_table(study / "orders.csv", ReadOptions(target="returned"))
     fitted = HypperClassifier().fit(table.features, table.labels.cat.codes)
-    model = StudyModel(fitted, table.schema, ["no", "yes"], threshold=0.5)
+    about, reference = {"ap": 0.2, "ap_interval": [0.1, 0.3]}, Reference.of(table.features)
+    model = StudyModel(fitted, table.schema, ["no", "yes"], None, 0.5, about, reference)
     model.save(study / "results/model/orders")
     return study
 
@@ -105,3 +110,37 @@ def test_a_stale_model_says_so(command, study, tmp_path, monkeypatch):
     monkeypatch.setattr("hypper.study.cache.staleness.why_stale", lambda _: "The config changed.")
     output = command("predict", study, study / "orders.csv", "--out", tmp_path / "o.csv")
     assert "WARNING: The config changed." in output
+
+
+def test_the_riskiest_rows_come_first_with_reasons_and_scores(command, study, orders, tmp_path):
+    new = orders.assign(row=range(400), returned=orders["returned"].map({"yes": "Y", "no": " NO"}))
+    new.loc[:9, "returned"] = None
+    new.to_csv(path := tmp_path / "new.csv", index=False)
+    command("predict", study, path, "--out", everything := tmp_path / "all.csv")
+    output = command("predict", study, path, "--out", tmp_path / "top.csv", *TOP)
+    scored, top = pd.read_csv(everything), pd.read_csv(tmp_path / "top.csv")
+    expected = scored.sort_values("probability", ascending=False, kind="stable")[:20]
+    pd.testing.assert_frame_equal(top.iloc[:, :-2], expected.reset_index(drop=True))
+    assert (top["reason_1"] + top["reason_2"]).str.contains("shop = Café").sum() >= 15
+    truth, flagged = scored["returned"][10:] == "Y", scored["prediction"][10:] == "yes"
+    ap = average_precision_score(truth, scored["probability"][10:])
+    assert f"is {ap:.3f}, against {truth.mean():.3f} for guessing. That is above" in output
+    assert f"precision {truth[flagged].mean():.1%}, recall {flagged[truth].mean():.1%}" in output
+    assert f"top 20, {(top['returned'] == 'Y').sum()} are 'yes'" in output
+    assert "drifted" not in output
+
+
+def test_drift_is_named_and_a_file_without_labels_is_not_scored(command, study, orders, tmp_path):
+    orders.assign(amount=orders["amount"] * 2, returned="").to_parquet(new := tmp_path / "n.pq")
+    output = command("predict", study, new, "--out", tmp_path / "o.xlsx", *TOP)
+    assert "drifted from the training rows in 'amount'." in output
+    assert "Scores" not in output
+
+
+def test_a_reason_is_no_formula_and_is_about_the_rare_class(command, orders, tmp_path):
+    X = orders[["shop", "tier"]].rename(columns={"shop": "=1+1"})
+    y = np.where(orders["returned"] == "yes", "bad", "ok")
+    HypperClassifier().fit(X, y).save(tmp_path / "m")
+    X.to_csv(new := tmp_path / "new.csv", index=False)
+    command("predict", tmp_path / "m", new, "--out", out := tmp_path / "o.csv", *TOP)
+    assert pd.read_csv(out)["reason_1"].str.startswith("'=1+1 = Café").all()

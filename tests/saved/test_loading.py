@@ -73,3 +73,21 @@ def test_a_file_is_scored_for_the_models_own_positive_class(tmp_path, make_order
     model, risk = load_study_model(tmp_path), booster.predict_proba(X.iloc[:, :4])[:, 0]
     np.testing.assert_array_equal(model.predict_proba(X)[:, 1], risk)
     np.testing.assert_array_equal(model.predict(X) == "a", risk >= 0.3)
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet"])
+def test_a_model_from_python_reads_cells_by_todays_rules(tmp_path, make_orders, ending):
+    X = make_orders()
+    y = X.pop("returned")
+    X["wait"] = pd.to_timedelta(X.pop("amount") * 1000, "ms").astype("timedelta64[ms]")
+    X["tags"] = [["new", shop] for shop in X["shop"]]
+    X["tier"] = X["tier"].replace({"gold": "a", "silver": "A", "bronze": "NA"})
+    fitted = hypper.HypperClassifier().fit(X, y)
+    fitted.save(tmp_path / "model")
+    model, new = load_study_model(tmp_path / "model"), X.assign(shop=X["shop"].str.upper())
+    getattr(new, f"to_{ending}")(path := tmp_path / f"new.{ending}", index=False)
+    proba = model.predict_typed(read_features(path, model.schema))
+    np.testing.assert_allclose(proba, fitted.predict_proba(X))
+    getattr(new.assign(visits=None), f"to_{ending}")(path, index=False)
+    with pytest.raises(UserError, match="'visits' has no value"):
+        read_features(path, model.schema)

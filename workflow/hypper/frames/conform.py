@@ -40,6 +40,8 @@ class _Column:
     levels: Levels | None = None
     # Other libraries' encoders tell None from NaN.
     missing: Any = np.nan
+    missing_share: float = 1.0
+    has_all_levels: bool = False
 
     @classmethod
     def of(cls, column: pd.Series) -> "_Column":
@@ -47,14 +49,16 @@ class _Column:
         empty = pd.Series([], dtype=column.dtype)
         if not column.count():
             return cls(empty)
+        share = 1 - float(column.count()) / len(column)
         if kind := kind_of(column):
-            return cls(empty, kind)
+            return cls(empty, kind, missing_share=share)
         gaps = column[column.isna()] if is_object_dtype(column) else []
         try:
-            return cls(empty, None, Levels(_remembered(column)), next(iter(gaps), np.nan))
+            values, is_all = _remembered(column)
         except TypeError:
             # Lists and dicts are left as they come, for the estimator to take or refuse.
             return cls(empty)
+        return cls(empty, None, Levels(values), next(iter(gaps), np.nan), share, is_all)
 
     @property
     def dtype(self) -> Any:
@@ -120,15 +124,15 @@ class _Column:
         return result.astype(self.dtype) if self.dtype in ("boolean", "str", "string") else result
 
 
-def _remembered(column: pd.Series) -> pd.Index:
+def _remembered(column: pd.Series) -> tuple[pd.Index, bool]:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.categories
+        return column.cat.categories, True
     values = column.factorize()[1]
     if len(values) <= _MANY_TEXTS or values.inferred_type != "string":
-        return values
+        return values, True
     # A few others stay as examples for messages.
     convertible = values.str.fullmatch(_CONVERTIBLE)
-    return values[convertible | (np.arange(len(values)) < 3)]
+    return values[convertible | (np.arange(len(values)) < 3)], False
 
 
 def _unseen(values: pd.Index, as_text: bool) -> np.ndarray:

@@ -164,6 +164,8 @@ class Levels:
                 keys.add(float(str(np.float32(value))))
             elif _family(meaning) is None:
                 keys.add(str(value))
+            if isinstance(value, tuple):
+                keys |= {str(list(value)), ", ".join(map(str, value))}
             for key in keys:
                 places[key].append(at)
         return dict(places)

@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from hypper.classifiers.saving import MANIFEST, read_manifest, restore
 from hypper.errors import UserError
 from hypper.frames.quantities import DATES, NUMBER
-from hypper.saved.model import StudyModel
+from hypper.saved.model import StudyModel, rarest_place
 from hypper.tables.options import Kind, ReadOptions
-from hypper.tables.schema import ColumnSchema, Layout, Schema
+from hypper.tables.schema import VERSION, ColumnSchema, Layout, Schema
 
 
 def load(folder: str | Path) -> Any:
@@ -59,28 +61,32 @@ def load_study_model(folder: Path) -> StudyModel:
         raise UserError(f"the model in {folder} knows no column names, so it cannot score a file.")
     known = zip(model.feature_names_in_, model._training_columns._columns, strict=True)
     schema = Schema(
-        options=ReadOptions.model_validate({"target": "target", "merge_spellings": False}),
+        version=VERSION,
+        options=ReadOptions.model_validate({"target": "target"}),
         layout=Layout(format="parquet"),
-        columns=[ColumnSchema(name=name, kind=_kind(column)) for name, column in known],
+        columns=[_column_schema(name, column) for name, column in known],
     )
     classes = [str(label) for label in model.classes_]
-    threshold = getattr(model, "threshold_", None)
-    if threshold is not None and model.positive_class_ == model.classes_[0]:
-        return _PositiveFirst(model, schema, classes[::-1], threshold=threshold)
-    return StudyModel(model, schema, classes, threshold=threshold)
+    if len(classes) == 2 and rarest_place(model) == 0:
+        classes.reverse()
+    about = {"ap": getattr(model, "expected_ap_", None)}
+    about["ap_interval"] = getattr(model, "expected_ap_interval_", None)
+    return _FromPython(model, schema, classes, None, getattr(model, "threshold_", None), about)
 
 
-class _PositiveFirst(StudyModel):
-    """Wraps an estimator whose positive class is the first of its two."""
+class _FromPython(StudyModel):
+    """Wraps an estimator that was fitted to the labels themselves."""
 
-    def predict_typed(self, features: Any) -> Any:
-        return super().predict_typed(features)[:, ::-1]
+    @property
+    def _order(self) -> np.ndarray:
+        labels = [str(label) for label in self.estimator.classes_]
+        return np.array([labels.index(label) for label in self.classes])
 
 
-def _kind(column: Any) -> Kind:
-    """The estimator itself converts what is left as text."""
-    if column.kind == DATES[0]:
-        return "date"
-    if column.kind == NUMBER:
-        return "number"
-    return "boolean" if column.dtype.kind == "b" else "category"
+def _column_schema(name: str, column: Any) -> ColumnSchema:
+    """The estimator itself converts what is left as text, such as durations and intervals."""
+    kinds: dict[str, Kind] = {DATES[0]: "date", NUMBER: "number"}
+    kind = kinds.get(column.kind, "boolean" if column.dtype.kind == "b" else "category")
+    is_listed = column.has_all_levels and column.levels.values.inferred_type == "string"
+    levels = list(column.levels.values) if is_listed else []
+    return ColumnSchema(name=name, kind=kind, levels=levels, empty=column.missing_share)

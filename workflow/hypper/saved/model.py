@@ -13,10 +13,12 @@ from hypper.classifiers.calibration import Calibration
 from hypper.classifiers.rows import Rows
 from hypper.errors import UserError
 from hypper.frames.conform import TrainingColumns
-from hypper.frames.containers import as_column, as_table
+from hypper.frames.containers import as_column, as_table, in_frame_of
+from hypper.saved import reasons
 from hypper.saved.drift import Reference
 from hypper.tables.reader import read_frame
-from hypper.tables.schema import Schema
+from hypper.tables.schema import Schema, listed
+from hypper.tables.typing.labels import match_label
 
 # In a file these are values like any other, but `read_csv` turns them into NaN.
 _LOST_TO_PANDAS = {"NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NULL", "null", "None", "NaN", "nan"}
@@ -83,6 +85,18 @@ class StudyModel(ClassifierMixin, BaseEstimator):
         """The same as `threshold`."""
         return self.threshold
 
+    @property
+    def expected_ap_(self) -> float:
+        """The average precision to expect on new rows; NaN if it is not known."""
+        about = self.about or {}
+        return float(np.array(about.get("ap", about.get("test_ap")), dtype=float))
+
+    @property
+    def expected_ap_interval_(self) -> tuple[float, float]:
+        """A 90% interval for it, which models of format 1 lack."""
+        low, high = np.array((self.about or {}).get("ap_interval") or [None, None], dtype=float)
+        return float(low), float(high)
+
     def fit(
         self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None
     ) -> Self:
@@ -104,10 +118,42 @@ class StudyModel(ClassifierMixin, BaseEstimator):
         """Return the label that the threshold calls for, or of many the most probable."""
         return self.classes_[self._places(self.predict_proba(X))]
 
-    @available_if(lambda self: hasattr(self.estimator, "explain"))
-    def explain(self, X: Any, **options: Any) -> Any:
-        """Return the estimator's reasons for each row."""
-        return self.estimator.explain(self.read(X).set_axis(as_table(X).index), **options)
+    @available_if(lambda self: reasons.can_explain(self.estimator))
+    def explain(self, X: Any, label: Any = None) -> pd.DataFrame:
+        """Break each row's log-odds down, as `AutoClassifier.explain` does.
+
+        A booster's lines are its SHAP values. Calibration scales the lines, and "(base)" holds
+        the rest, so that they add up to the log-odds of `predict_proba`.
+
+        Parameters
+        ----------
+        X : DataFrame
+            The rows to explain.
+        label : optional
+            One of `classes_`; by default the positive class.
+        """
+        lines = self.explain_typed(self.read(X), self.place_of(label))
+        return in_frame_of(lines.set_axis(as_table(X).index[lines.index]), X, index="row")
+
+    def place_of(self, label: Any = None) -> int:
+        """Return a label's place in `classes`; by default that of the positive or rarest class."""
+        if label is not None:
+            return self.classes.index(match_label(str(label), self.classes))
+        if len(self.classes) == 2:
+            return 1
+        if (place := rarest_place(self.estimator)) is None:
+            raise UserError(f"name the class of interest, one of {listed(self.classes, 20)}.")
+        return place
+
+    def explain_typed(self, features: pd.DataFrame, place: int) -> pd.DataFrame:
+        """Return the lines of rows that were read by the schema, on the rows' positions."""
+        lines = reasons.break_down(self.estimator, features, self._order[place])
+        is_base = (lines["feature"] == reasons.BASE).to_numpy()
+        parts = lines["log_odds"].to_numpy() * ~is_base * getattr(self.calibration, "slope", 1)
+        logs = np.log(self.predict_typed(features).clip(1e-300))
+        parts[is_base] = logs @ reasons.contrast(len(self.classes), place)
+        parts[is_base] -= np.bincount(lines.index, parts * ~is_base)
+        return lines.assign(log_odds=parts)
 
     def read(self, X: Any) -> pd.DataFrame:
         """Return the model's columns, with the types and spellings of training."""
@@ -119,7 +165,7 @@ class StudyModel(ClassifierMixin, BaseEstimator):
 
     def predict_typed(self, features: pd.DataFrame) -> np.ndarray:
         """Return the probabilities of rows that were read by the schema."""
-        proba = self.estimator.predict_proba(features)
+        proba = self.estimator.predict_proba(features)[:, self._order]
         return proba if self.calibration is None else self.calibration.apply(proba)
 
     def decide(self, proba: np.ndarray) -> np.ndarray:
@@ -143,10 +189,23 @@ class StudyModel(ClassifierMixin, BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self.estimator, "classes_")
 
+    @property
+    def _order(self) -> np.ndarray:
+        """The estimator's place for each of `classes`."""
+        return np.arange(len(self.classes))
+
     def _places(self, proba: np.ndarray) -> np.ndarray:
         if self.threshold is None:
             return proba.argmax(axis=1)
         return (proba[:, 1] >= self.threshold).astype(int)
+
+
+def rarest_place(estimator: Any) -> int | None:
+    """Return the place of the rarest class in a classifier's `classes_`, if it has noted that."""
+    if hasattr(estimator, "positive_class_"):
+        return list(estimator.classes_).index(estimator.positive_class_)
+    counts = getattr(estimator, "_counts", None)
+    return getattr(estimator, "_minority", None) if counts is None else int(counts.argmin())
 
 
 def _as_written(column: pd.Series, levels: list[str]) -> pd.Series:

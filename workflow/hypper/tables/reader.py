@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hypper.errors import UserError
+from hypper.errors import UserError, unknown
 from hypper.tables.formats.cells import read_grid, without_descriptions
 from hypper.tables.formats.columnar import from_frame
 from hypper.tables.grid import Grid, Request
 from hypper.tables.header import match_column, resolve_columns
 from hypper.tables.new_file import confirms_encoding, convert_features, request_like
 from hypper.tables.options import ReadOptions
-from hypper.tables.schema import ColumnSchema, Note, Schema, listed, on_lines
+from hypper.tables.schema import VERSION, ColumnSchema, Note, Schema, listed, on_lines
 from hypper.tables.structure import find_copies, find_entities, find_time
 from hypper.tables.typing.convert import Converter
 from hypper.tables.typing.labels import choose_positive, known_labels, read_labels
@@ -140,10 +140,12 @@ def read_features_with_cells(
 
 
 def labels_of(
-    rows: Grid, schema: Schema, classes: list[str], notes: list[Note]
+    rows: Grid, schema: Schema, classes: list[str], notes: list[Note], target: str | None = None
 ) -> np.ndarray | None:
     """Return each new row's place in `classes`, -1 if it has no label, or None without a target."""
-    name = match_column(schema.options.target, list(rows.columns))
+    name = match_column(target or schema.options.target, list(rows.columns))
+    if target and name is None:
+        raise UserError(unknown("column", target, list(rows.columns)))
     if name is None or name in schema.names:
         return None
     return known_labels(rows.columns[name], schema.options, classes, notes)
@@ -203,7 +205,7 @@ def _read(path: Path, request: Request) -> tuple[Table, Grid]:
         # Without the names, a new file that lacks the target would have its columns shifted.
         options.columns = list(grid.typed_names)
     schema = Schema(
-        version=2,
+        version=VERSION,
         options=options,
         layout=grid.layout,
         columns=columns,

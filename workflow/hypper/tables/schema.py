@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from hypper.tables.options import Kind, ReadOptions
 
+VERSION = 2
+
 
 class Note(BaseModel):
     """Something that the reader did or noticed, in words for the user."""

@@ -81,7 +81,7 @@ def choose_positive(
         return labels, None
     if options.positive is None:
         return labels, str(counts[::-1].idxmin())  # on a tie yes, true and 1 sort last
-    positive = _match_label(options.positive, list(counts.index))
+    positive = match_label(options.positive, list(counts.index))
     if len(counts) > 2:
         text = f"{positive!r} is set against the other {len(counts) - 1} classes."
         notes.append(Note(level="info", column=options.target, text=text))
@@ -117,7 +117,8 @@ def _check_classes(labels: pd.Categorical, options: ReadOptions) -> None:
         )
 
 
-def _match_label(wanted: str, classes: list[str]) -> str:
+def match_label(wanted: str, classes: list[str]) -> str:
+    """Find the class that a user means, whatever its letter case."""
     if wanted in classes:
         return wanted
     key, *keys = fold(tidy(pa.array([wanted, *classes], TEXT))).to_pylist()
