@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -168,3 +170,23 @@ def test_a_table_with_nothing_to_learn_gives_the_base_rate():
     model = AutoClassifier().fit(X, np.arange(200) % 10 == 0)
     np.testing.assert_allclose(model.predict_proba(X)[:, 1], 0.1, atol=0.01)
     assert model.explain(X[:1])["log_odds"].sum() == pytest.approx(logit(0.1), abs=0.1)
+
+
+def test_rules_are_counted_in_the_rows_given(model, fresh):
+    X, y, _ = fresh
+    rules = model.rules(X, y, n=5)
+    assert len(rules) == 5
+    rule, rows, rate = rules.iloc[0]
+    low, high = map(int, re.fullmatch(r"region = north and age (\d+) to (\d+)", rule).groups())
+    inside = (X["region"] == "north") & X["age"].between(low, high)
+    assert (rows, rate) == (inside.sum(), np.mean(y[inside] == "fraud"))
+
+
+def test_held_out_rows_are_positions_in_the_table_given():
+    X, y, _ = claims(800, 0)
+    weights = np.arange(800) % 4
+    model = AutoClassifier().fit(X, y, sample_weight=weights)
+    rows, risk = model.held_out_.rows, model.held_out_.proba[:, 0]
+    assert sorted(rows) == np.flatnonzero(weights).tolist()
+    score = average_precision_score(y[rows] == "fraud", risk, sample_weight=weights[rows])
+    assert model.expected_ap_ == pytest.approx(score)

@@ -61,7 +61,8 @@ def test_folds_keep_groups_whole_and_times_in_order(seed):
         assert folds.groupby(units).nunique().max() == 1 < folds.nunique()
     folds = pd.Series(examples(table, labels, times=units.astype(float)).folds(5))
     assert folds.groupby(units).nunique().max() == 1 < folds.nunique()
-    assert folds.groupby(units).first().is_monotonic_increasing
+    blocks = pd.Series(examples(table, labels, times=units.astype(float)).time_blocks(5))
+    assert blocks.groupby(units).first().is_monotonic_increasing
 
 
 def test_copies_merge_but_the_natural_repeats_of_a_few_valued_table_stay():

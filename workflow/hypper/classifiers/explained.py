@@ -10,10 +10,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from hypper.classifiers.saving import Savable
-from hypper.frames.containers import in_frame_of
+from hypper.frames.containers import as_column, in_frame_of
 from hypper.graph.additive import AdditiveModel
 from hypper.graph.families import VALUE, Factor, Family, Rows, Variable, has_tokens
 from hypper.graph.logistic import class_scores, probabilities
+from hypper.graph.rules import strongest_rules
 from hypper.graph.wording import family_name, hyperedge_words, token_phrases
 from hypper.validation import MixedInputMixin, check_table
 
@@ -70,6 +71,31 @@ class ExplainedClassifier(Savable, MixedInputMixin, ClassifierMixin, BaseEstimat
         """
         lines = pd.concat([self._lines(rows, self._contrast(label)) for rows in self._chunks(X)])
         return in_frame_of(lines, X, index="row")
+
+    def rules(self, X: Any, y: Any, label: Any = None, n: int = 10) -> pd.DataFrame:
+        """List the model's hyperedges and intersections in which a class is commonest.
+
+        Parameters
+        ----------
+        X, y
+            The rows to count in, and their labels. On training rows the rates are flattering.
+        label : optional
+            The class of interest; by default the smallest.
+        n : int, default=10
+            The most rules to list.
+
+        Returns
+        -------
+        DataFrame
+            Columns `rule`, `rows` and `rate`, strongest first.
+        """
+        check_is_fitted(self)
+        rows = Rows(check_table(self, X, reset=False), self._books)
+        wanted = self.classes_[self._contrast(label).argmax()]
+        is_hit = (as_column(y) == wanted).to_numpy(dtype=bool, na_value=False)
+        if len(is_hit) != len(rows):
+            raise ValueError(f"X has {len(rows)} rows, but y has {len(is_hit)}.")
+        return in_frame_of(strongest_rules(rows, list(self._additive.terms), is_hit, n), X)
 
     def _chunks(self, X: Any) -> Iterator[Rows]:
         check_is_fitted(self)

@@ -17,6 +17,7 @@ from hypper.graph.examples import Examples
 from hypper.graph.families import Family, Rows, has_tokens, is_binned, sum_of_others
 from hypper.graph.intersections import find_intersections
 from hypper.graph.logistic import risks, weigh_terms
+from hypper.graph.periods import period_variables
 from hypper.graph.variables import BINS, Variables
 from hypper.graph.wording import family_name
 
@@ -52,6 +53,9 @@ class AdditiveFit:
     ----------
     rows : Rows
     variables : Variables
+    periods : set
+        The variables that tell the period. They have terms, so that other variables do not take
+        the credit for a period's rate, but are in no intersection and give no ratings.
     intersections : list
         The families that the search chose.
     strengths : dict
@@ -67,6 +71,9 @@ class AdditiveFit:
     ) -> None:
         self.examples, self.rows = examples, Rows(examples.table)
         self.variables = Variables.of(self.rows, kinds, bins)
+        self.periods = period_variables(self.rows, self.variables, examples)
+        for variable in self.periods:
+            del self.variables.resolutions[variable]
         self.backfitting = fit = Backfitting(self.rows, examples, smoothing)
         # Small families go first, so that a large one does not take what they can explain.
         fit.sweep(sorted(self.variables.families, key=self.rows.size), _SWEEPS)

@@ -11,6 +11,8 @@ from hypper.arrays import deal_folds
 from hypper.frames.quantities import is_quantity
 from hypper.graph.encoding import encode_column
 
+_BLOCKS_PER_FOLD = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -25,7 +27,7 @@ class Examples:
     groups : ndarray of int or None
         Rows of one group stay in one fold.
     times : ndarray of float or None
-        Folds are blocks of time, earliest first.
+        Folds are made of blocks of time.
     seed : int
     """
 
@@ -68,8 +70,10 @@ class Examples:
     def folds(self, most: int) -> np.ndarray:
         """Number each row's fold. There are fewer folds if there are few groups or times."""
         random = np.random.default_rng([self.seed, most])
-        if self.times is not None and (folds := self._time_blocks(most)).any():
-            return folds
+        # Each fold takes short blocks from all periods: one long block would be unlike the others,
+        # and its ratings would understate what the past says of the rows just after it.
+        if (blocks := self.time_blocks(most * _BLOCKS_PER_FOLD)).any():
+            return blocks % most
         if self.groups is not None and (folds := self._group_folds(most, random)).any():
             return folds
         return deal_folds(self.labels, most, random)
@@ -111,9 +115,10 @@ class Examples:
         weights = np.bincount(places[order], self.weights[order])
         return self.take(order[is_first], weights / weights.mean()), places
 
-    def _time_blocks(self, most: int) -> np.ndarray:
-        assert self.times is not None
-        times = self.times
+    def time_blocks(self, most: int) -> np.ndarray:
+        """Number each row's block of time, earliest first. Without times there is one block."""
+        if (times := self.times) is None:
+            return np.zeros(len(self), dtype=int)
         if self.groups is not None:
             times = pd.Series(times).groupby(self.groups).transform("median").to_numpy()
         _, moments, counts = np.unique(times, return_inverse=True, return_counts=True)

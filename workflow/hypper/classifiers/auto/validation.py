@@ -18,7 +18,9 @@ _FOLDS = 5
 # With this many rows of the smallest class held out, another fold is not worth its fit.
 _ENOUGH_ROWS = 600
 # The weights of the additive model, the trees and the network before any held-out row is seen.
-_PRIOR, _PRECISION = np.array([0.2, 0.4, 0.4]), 30.0
+# Under drift the simplest member holds up best.
+_PRIOR, _PRIOR_WITH_TIMES = np.array([0.2, 0.4, 0.4]), np.array([0.4, 0.35, 0.25])
+_PRECISION = 30.0
 _LEAST_TOTAL = 0.05
 _UNVALIDATED_ROUNDS = 50
 _MOST_HELD_OUT = 200_000
@@ -32,13 +34,15 @@ class Blend:
     intercepts: np.ndarray
 
     @classmethod
-    def fit(cls, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> Self:
+    def fit(
+        cls, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray, prior: np.ndarray
+    ) -> Self:
         """Fit to members × rows × outcomes by penalised likelihood, which also calibrates."""
         fitted, intercepts = weigh_terms(
-            scores, targets, weights, _PRIOR, np.full(3, _PRECISION), 10
+            scores, targets, weights, prior, np.full(3, _PRECISION), 10
         )
         # Some slope keeps the ranking, even when the held-out rows show no skill.
-        added = _PRIOR * max(0, _LEAST_TOTAL - fitted.sum())
+        added = prior * max(0, _LEAST_TOTAL - fitted.sum())
         return cls(fitted + added, intercepts - added @ scores.mean(axis=1))
 
     def scores(self, members: list[np.ndarray] | np.ndarray) -> np.ndarray:
@@ -73,6 +77,7 @@ class HeldOut:
 def validate(examples: Examples, kinds: dict[int, str], threads: int) -> tuple[int, Blend, HeldOut]:
     """Fit without each of as many folds as it takes, and return the rounds and blend to use."""
     splits, found = [], []
+    prior = _PRIOR if examples.times is None else _PRIOR_WITH_TIMES
     for training, rows in _splits(examples):
         sample, weights = examples.take(rows).thinned(_MOST_HELD_OUT)
         held_out = examples.take(rows[sample], weights)
@@ -82,19 +87,22 @@ def validate(examples: Examples, kinds: dict[int, str], threads: int) -> tuple[i
         found.append((held_out.targets, weights, halves, np.stack(scores, axis=1), [rounds]))
     if not splits:
         nothing = HeldOut([], np.zeros((0, examples.n_classes)), np.zeros(0))
-        return _UNVALIDATED_ROUNDS, Blend(_PRIOR, np.zeros(1)), nothing
+        return _UNVALIDATED_ROUNDS, Blend(prior, np.zeros(1)), nothing
     targets, weights, halves, by_row, all_rounds = map(np.concatenate, zip(*found, strict=True))
     by_member, blended = np.swapaxes(by_row, 0, 1), np.empty(targets.shape)
     for own in (halves == 0, halves == 1):
-        blended[own] = Blend.fit(by_member, targets, weights * ~own).scores(by_member[:, own])
-    blend = Blend.fit(by_member, targets, weights)
+        blended[own] = Blend.fit(by_member, targets, weights * ~own, prior).scores(
+            by_member[:, own]
+        )
+    blend = Blend.fit(by_member, targets, weights, prior)
     return round(all_rounds.mean()), blend, HeldOut(splits, probabilities(blended), weights)
 
 
 def _splits(examples: Examples) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield training and held-out rows. With times, the latest come first and train on the past."""
-    folds, labels = examples.folds(_FOLDS), examples.labels
-    is_forward = examples.times is not None and np.ptp(examples.times) > 0
+    blocks, labels = examples.time_blocks(_FOLDS), examples.labels
+    is_forward = blocks.any()
+    folds = blocks if is_forward else examples.folds(_FOLDS)
     rare, seen = np.where(examples.counts, examples.counts, np.inf).argmin(), 0
     for fold in range(folds.max(), folds.max() // 2 if is_forward else -1, -1):
         training = np.flatnonzero(folds < fold if is_forward else folds != fold)
