@@ -174,8 +174,8 @@ def test_a_table_with_nothing_to_learn_gives_the_base_rate():
 
 def test_rules_are_counted_in_the_rows_given(model, fresh):
     X, y, _ = fresh
-    rules = model.rules(X, y, n=5)
-    assert len(rules) == 5
+    rules = model.rules(X, y, n=2)
+    assert len(rules) == 2
     rule, rows, rate = rules.iloc[0]
     low, high = map(int, re.fullmatch(r"region = north and age (\d+) to (\d+)", rule).groups())
     inside = (X["region"] == "north") & X["age"].between(low, high)

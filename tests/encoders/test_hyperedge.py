@@ -40,8 +40,7 @@ def test_no_feature_knows_the_label_of_a_rows_own_group_or_time(argument):
     y = (rng.random(400) < 0.3)[unit]
     plain, blocked = (encode(X, y, **more)[1] for more in ({}, {argument: unit}))
     assert roc_auc_score(y, plain["rate of c400"]) > 0.99
-    assert blocked["rate of c400"].nunique() == 1
-    assert roc_auc_score(y, blocked["log-odds"]) < 0.6
+    assert max(roc_auc_score(y, column.fillna(0)) for _, column in blocked.items()) < 0.6
 
 
 def test_label_free_statistics_are_those_of_the_other_rows():

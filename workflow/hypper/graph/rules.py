@@ -6,7 +6,7 @@ import pandas as pd
 from hypper.graph.families import Family, Rows, has_tokens
 from hypper.graph.wording import hyperedge_words, variable_name
 
-# Rules are ranked by a rate this many standard errors down, since the best of many are lucky.
+# A rate counts this many standard errors down, since the best of many are lucky.
 _SPREADS = 3.0
 _LEAST_ROWS, _CANDIDATES_PER_FAMILY = 10, 20
 
@@ -14,17 +14,16 @@ _LEAST_ROWS, _CANDIDATES_PER_FAMILY = 10, 20
 def strongest_rules(
     rows: Rows, families: list[Family], is_hit: np.ndarray, most: int
 ) -> pd.DataFrame:
-    """List hyperedges by their rate, passing over those whose hits are mostly listed already."""
+    """List hyperedges by size and rate, passing over those whose hits are mostly listed."""
     candidates = []
     for family in families:
         members = rows.incidence(family).astype(bool)
         sizes, hits = np.ones(len(rows)) @ members, is_hit.astype(float) @ members
-        bounds = _wilson_bound(hits, sizes.clip(1)) * (sizes >= _LEAST_ROWS)
+        excess = _wilson_bound(hits, sizes.clip(1)) - is_hit.mean()
+        merits = np.sqrt(sizes) * excess * (sizes >= _LEAST_ROWS)
         # The last code pools the values that training lacked.
-        best = np.argsort(-bounds[:-1], stable=True)[:_CANDIDATES_PER_FAMILY]
-        candidates += [
-            (bounds[code], family, code) for code in best if bounds[code] > is_hit.mean()
-        ]
+        best = np.argsort(-merits[:-1], stable=True)[:_CANDIDATES_PER_FAMILY]
+        candidates += [(merits[code], family, code) for code in best if merits[code] > 0]
     rules: list[tuple[str, int, float]] = []
     is_listed = np.zeros(len(rows), dtype=bool)
     for _, family, code in sorted(candidates, key=lambda candidate: -candidate[0]):
