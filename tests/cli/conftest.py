@@ -3,11 +3,6 @@ import pytest
 from hypper.cli.app import run_app
 
 
-@pytest.fixture(autouse=True)
-def own_cache_folder(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-
-
 @pytest.fixture
 def command(capsys):
     """Run the command, and return what it printed, or its error if `status` is not 0."""

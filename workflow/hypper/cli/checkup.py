@@ -49,7 +49,7 @@ def score_lines(
         )
     if top is not None:
         chance = known[top].sum() * np.mean(codes[known] == place)
-        gaps = f", and {np.sum(~known[top]):,} have no label" * (not known[top].all())
+        gaps = f" ({np.sum(~known[top]):,} without a label)" * (not known[top].all())
         lines.append(
             f"Of the top {len(top):,}, {np.sum(codes[top] == place):,} are {name!r}{gaps}; "
             f"guessing would find {chance:,.0f}."

@@ -23,7 +23,7 @@ def rank(
     """List the features and the feature values by importance."""
     from hypper.tables.reader import read_table
 
-    table = read_table(file, options)
+    table = read_table(file, options.without_folds())
     print_notes(table.notes)
     _print_features(table, top)
     print()

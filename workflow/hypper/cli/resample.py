@@ -38,7 +38,7 @@ def resample(
 
     check_destination(out, file, overwrite)
     sampler = _sampler(method, ratio, seed)
-    table, grid = read_with_cells(file, options)
+    table, grid = read_with_cells(file, options.without_folds())
     print_notes(table.notes)
     training = Training.of(table.features, table.labels)
     try:

@@ -22,7 +22,7 @@ _FALSE_ALARMS = 0.001
 _COMMON = 0.02
 # Later rows differ in these as a matter of course.
 _MOVES_ON = re.compile(r"(?<!per )\b(year|quarter|season|month|week|weekday|day|date|batch)\b")
-_ID = re.compile(r"\b(id|uuid|key|ref)$")
+_ID = re.compile(r"\b(id|uuid|key|ref|no|nr|nbr|number)$")
 
 # How a cell is tested ("empty", "is", "among" or "up to"), and against what.
 Condition = tuple[str, Any]
@@ -68,7 +68,8 @@ class Reference:
 def _conditions(values: pd.Series) -> list[Condition]:
     name, kind = words(str(values.name)), values.dtype.kind
     is_calendar = _MOVES_ON.search(name) and values.nunique() <= 53
-    if kind == "M" or is_calendar or as_periods(values) is not None or names_entities(values):
+    is_id = names_entities(values) or (_ID.search(name) and values.nunique() > 20)
+    if kind == "M" or is_calendar or is_id or as_periods(values) is not None:
         return []
     if kind in "iuf":
         is_counter = values.is_monotonic_increasing and values.nunique() > 2
@@ -76,9 +77,7 @@ def _conditions(values: pd.Series) -> list[Condition]:
         return [] if is_counter else [("up to", float(edge)) for edge in deciles.unique()]
     shares = values.value_counts() / len(values)
     common = [str(value) for value in shares.index[shares >= _COMMON]]
-    if not common or (_ID.search(name) and len(shares) > 20):
-        return []
-    return [*(("is", value) for value in common), ("among", common)]
+    return [*(("is", value) for value in common), ("among", common)] if common else []
 
 
 def _shares(values: pd.Series, conditions: list[Condition]) -> list[float]:

@@ -59,7 +59,7 @@ def _shap_lines(booster: Any, features: pd.DataFrame, place: int) -> pd.DataFram
     phrases = [hyperedge_words(rows, (Factor(Variable((at,))),))[1] for at in places]
     lines = {
         "feature": np.tile(np.array([BASE, *table.columns], object), len(table)),
-        "value": np.insert(table.to_numpy(dtype=object), 0, None, axis=1).ravel(),
+        "value": np.column_stack([np.full(len(table), None), table.to_numpy(dtype=object)]).ravel(),
         "log_odds": scores @ contrast(len(booster.classes_), place),
         "reason": np.column_stack([np.full(len(table), BASE, object), *phrases]).ravel(),
     }

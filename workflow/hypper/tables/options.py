@@ -1,7 +1,7 @@
 """What a user can say about how a table is read."""
 
 import codecs
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
@@ -110,6 +110,10 @@ class ReadOptions(BaseModel):
     sample: float | None = Field(
         None, gt=0, le=1, description="Keep this share of each class: the same rows every time."
     )
+
+    def without_folds(self) -> Self:
+        """Return the options for a command that makes no folds, and so seeks no column for them."""
+        return self.model_copy(update={"auto_time": False, "auto_group": False})
 
     @field_validator("separator")
     @classmethod

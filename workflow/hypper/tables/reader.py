@@ -17,7 +17,7 @@ from hypper.tables.header import match_column, resolve_columns
 from hypper.tables.new_file import confirms_encoding, convert_features, request_like
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import VERSION, ColumnSchema, Note, Schema, listed, on_lines
-from hypper.tables.structure import find_copies, find_entities, find_time
+from hypper.tables.structure import as_periods, find_copies, find_entities, find_time
 from hypper.tables.typing.convert import Converter
 from hypper.tables.typing.labels import choose_positive, known_labels, read_labels
 from hypper.tables.typing.screening import screen
@@ -252,12 +252,15 @@ def _groups(grid: Grid, options: ReadOptions, name: str) -> pd.Series:
 
 def _times(grid: Grid, options: ReadOptions, name: str) -> pd.Series:
     values, schema = Converter(grid, options).learn(name)
-    if schema.kind not in ("date", "number"):
+    times = pd.Series(values, name=name)
+    if schema.kind in ("date", "number"):
+        return times
+    if (periods := as_periods(times)) is None:
         raise UserError(
             f"the time column {name!r} holds neither dates nor numbers, but values such as "
             f"{listed(pd.unique(values)[:3].tolist())}. If it does, name its type with --type."
         )
-    return pd.Series(values, name=name)
+    return periods
 
 
 def _features(

@@ -23,10 +23,10 @@ _PERIOD_WORDS = (
 _EVENT_WORDS = (
     r"(order|purch|trans|txn|claim|incident|accident|event|visit|appoint|admi[st]|appl|book|sale"
     r"|sold|invoice|issue|report|record|creat|submi|observ|snapshot|survey|inspect|request)\w*"
-    r"|added|fiscal|calendar|tax"
+    r"|added|fiscal|financial|calendar|academic|tax|policy|underwriting|loan|loss|signup"
 )
 _PERIOD = re.compile(rf"\b({_PERIOD_WORDS})\b")
-_EVENT = re.compile(rf"(({_EVENT_WORDS}|{_PERIOD_WORDS}|of|at|on|id|key) ?)+")
+_EVENT = re.compile(rf"{_EVENT_WORDS}|{_PERIOD_WORDS}|of|at|on|id|key")
 # These date a person or a thing, a deadline, or what followed the outcome.
 _OTHER_TIME = re.compile(
     r"birth|expir|geburt|\b(born|dob|bday|geb|naissance|nacimiento|since|built|made|hired?|exp|due"
@@ -58,7 +58,6 @@ _FEWEST_ENTITIES = 30
 _LEAST_REPEATS = 0.05
 # The labels of one value's rows must be this much more alike than those of neighbouring values.
 _LEAST_LIKENESS = 0.7
-_MOST_ROWS_SEARCHED = 50_000
 
 
 def find_time(features: pd.DataFrame, classes: np.ndarray, notes: list[Note]) -> pd.Series | None:
@@ -68,7 +67,7 @@ def find_time(features: pd.DataFrame, classes: np.ndarray, notes: list[Note]) ->
     has_model = "model" in map(words, features)
     for name, values in features.items():
         spelt, is_date = words(str(name)), values.dtype.kind == "M"
-        is_event = bool(_EVENT.fullmatch(spelt))
+        is_event = all(map(_EVENT.fullmatch, spelt.split(" ")))
         times = values if is_date else as_periods(values) if is_event else None
         if times is None or _OTHER_TIME.search(spelt) or not _can_order(times, classes):
             continue
@@ -125,7 +124,7 @@ def find_copies(
     originals, places = examples.canonical()
     if len(originals) == rows:
         return None
-    text = f"Found {counted(rows - len(originals), 'duplicate row')}. Copies stay in one fold."
+    text = f"Found {counted(rows - len(originals), 'duplicate row')}; copies share a study's fold."
     notes.append(Note(level="info", text=text))
     return places
 
@@ -137,9 +136,8 @@ def find_entities(
     notes: list[Note],
 ) -> pd.Series | None:
     """Return the column of a repeating customer or device: by its name, or else by its labels."""
-    rows = np.arange(len(classes)) if copies is None else np.unique(copies, return_index=True)[1]
+    rows = slice(None) if copies is None else np.unique(copies, return_index=True)[1]
     named = [v for v in columns.values() if names_entities(v) and _repeats(v.iloc[rows])]
-    rows = rows[:: 1 + len(rows) // _MOST_ROWS_SEARCHED]
     is_rare = classes[rows] == np.bincount(classes).argmin()
     found = named or [v for v in columns.values() if _share_labels(v.iloc[rows], is_rare)]
     if not found:
@@ -173,7 +171,7 @@ def _share_labels(values: pd.Series, is_rare: np.ndarray) -> bool:
     """Tell whether a column's exact value all but fixes the label, while a near one does not."""
     if values.dtype.kind not in "ifO" or _ORDINARY.search(words(str(values.name))):
         return False
-    codes, distinct = pd.factorize(values, sort=values.dtype.kind != "O")
+    codes, distinct = pd.factorize(values)
     if len(distinct) < _FEWEST_ENTITIES or _PERIOD.search(words(str(values.name))):
         return False
     sizes, rare = (np.bincount(codes + 1, weights)[1:] for weights in (None, is_rare))
@@ -186,6 +184,8 @@ def _share_labels(values: pd.Series, is_rare: np.ndarray) -> bool:
         return False
     # For a rare row: the share of rare ones among its value's other rows, and in the next value.
     within = np.average((rare - 1) / (sizes - 1).clip(1), weights=rare * repeated)
-    beside = np.average(np.roll(rare / sizes, 1), weights=rare)
-    chance = is_rare.mean() if values.dtype.kind == "O" else beside
+    chance = is_rare.mean()
+    if values.dtype.kind != "O":
+        rising = np.argsort(distinct)
+        chance = np.average(np.roll((rare / sizes)[rising], 1), weights=rare[rising])
     return bool(within - chance > _LEAST_LIKENESS * (1 - is_rare.mean()))
