@@ -27,6 +27,7 @@ _EVENT_WORDS = (
 )
 _PERIOD = re.compile(rf"\b({_PERIOD_WORDS})\b")
 _EVENT = re.compile(rf"{_EVENT_WORDS}|{_PERIOD_WORDS}|of|at|on|id|key")
+_JOINED = re.compile(r"(?<=\w)(?<!up)(?=date\b)|(?<=\bdate)(?!time)\B|(?<=\blast)\B")  # DUEDATE
 # These date a person or a thing, a deadline, or what followed the outcome.
 _OTHER_TIME = re.compile(
     r"birth|expir|geburt|\b(born|dob|bday|geb|naissance|nacimiento|since|built|made|hired?|exp|due"
@@ -35,8 +36,9 @@ _OTHER_TIME = re.compile(
     r"|warrant|updat|modif|export|extract|clos|resol|settl|cancel|churn|terminat|refund|return"
     r"|chargeback|default)\w*)\b"
 )
-# 2024, 202401, 20240131, FY2024, 2024-Q1, 2023/24, or Unix time in seconds or milliseconds.
-_PERIOD_VALUE = r"(?i)(FY ?)?(19|20)\d\d([-/ ]?([QH]\d|W?\d\d(\d\d)?))?|1\d{9}(\d{3})?"
+# 2024, 202401, 20240131, FY2024, 2024-Q1, 2023/24, Unix time, or a spreadsheet's count of days.
+_PERIOD_VALUE = r"(?i)(FY ?)?(19|20)\d\d([-/ ]?([QH]\d|W?\d\d(\d\d)?))?|1\d{9}(\d{3})?|4\d{4}"
+_PAST_TENSE = re.compile(r"ed( at| on)?$")
 _LEAST_FILLED = 0.75
 # Dates that span more are likelier those of births or buildings than of rows.
 _MOST_YEARS = 15
@@ -45,10 +47,11 @@ _FEWEST_IN_PERIOD = 8
 
 _ID_WORDS = r"id|no|nr|nbr|num|number|key|code|ref|hash|uuid|guid|token|name|email|address|#"
 _ENTITY = re.compile(
-    r"(.* )?(customer|cust|client|kunden?|cliente|user|patient|member|subscriber|account|acct"
-    r"|person|employee|emp|student|subject|participant|applicant|borrower|claimant|donor|guest"
-    r"|passenger|player|driver|visitor|household|(policy|card) ?holder|policy|card|device|machine"
-    rf"|sensor|serial|session|cookie|e ?mail|phone|ip|imei|msisdn|vin|uid) ?(?P<id>{_ID_WORDS})?"
+    r"(?P<prefix>.* )?(customer|cust|client|kunden?|cliente|user|patient|member"
+    r"|subscriber|account|acct|person|employee|emp|student|subject|participant|applicant|borrower"
+    r"|claimant|donor|guest|passenger|player|driver|visitor|household|(policy|card) ?holder|policy"
+    r"|card|device|machine|sensor|serial|session|cookie|e ?mail"
+    rf"|phone|ip|imei|msisdn|vin|uid) ?(?P<id>{_ID_WORDS})?"
 )
 _ORDINARY = re.compile(
     r"\b(city|town|zip\w*|post\w*|country|county|state|region|district|product|item|sku|brand|model"
@@ -66,7 +69,7 @@ def find_time(features: pd.DataFrame, classes: np.ndarray, notes: list[Note]) ->
     # Beside a make and a model, a bare year is the model's.
     has_model = "model" in map(words, features)
     for name, values in features.items():
-        spelt, is_date = words(str(name)), values.dtype.kind == "M"
+        spelt, is_date = _JOINED.sub(" ", words(str(name))), values.dtype.kind == "M"
         is_event = all(map(_EVENT.fullmatch, spelt.split(" ")))
         times = values if is_date else as_periods(values) if is_event else None
         if times is None or _OTHER_TIME.search(spelt) or not _can_order(times, classes):
@@ -93,7 +96,8 @@ def find_time(features: pd.DataFrame, classes: np.ndarray, notes: list[Note]) ->
 
 def as_periods(values: pd.Series) -> pd.Series | None:
     """Return numbers in time order, if a column's name and values are those of years or such."""
-    if not _PERIOD.search(words(str(values.name))):
+    name = words(str(values.name))
+    if not _PERIOD.search(name) and not _PAST_TENSE.search(name):
         return None
     codes, distinct = pd.factorize(values)
     texts = pd.Series(distinct).astype(str).str.removesuffix(".0")
@@ -158,9 +162,10 @@ def find_entities(
 def names_entities(values: pd.Series) -> bool:
     """Tell whether a column is named for a customer or a device, and has as many values."""
     found = _ENTITY.fullmatch(words(str(values.name)))
-    if not found or (not found["id"] and values.dtype.kind != "O"):
+    # A number named like `spend_per_customer` is an amount.
+    if not found or (found["prefix"] and not found["id"] and values.dtype.kind != "O"):
         return False
-    return values.nunique() >= _FEWEST_ENTITIES
+    return values.dtype.kind != "M" and values.nunique() >= _FEWEST_ENTITIES
 
 
 def _repeats(values: pd.Series) -> bool:
