@@ -43,7 +43,7 @@ _LEAST_FILLED = 0.75
 # Dates that span more are likelier those of births or buildings than of rows.
 _MOST_YEARS = 15
 # Each class needs this many rows before some time, and as many from it on.
-_FEWEST_IN_PERIOD = 8
+_FEWEST_IN_PERIOD = 5
 
 _ID_WORDS = r"id|no|nr|nbr|num|number|key|code|ref|hash|uuid|guid|token|name|email|address|#"
 _ENTITY = re.compile(
@@ -58,6 +58,7 @@ _ORDINARY = re.compile(
     r"|price|manager|mgr|agent|store|shop|branch|merchant|supplier|category|type|role|title)\b"
 )
 _FEWEST_ENTITIES = 30
+_FEWEST_RARE_ENTITIES = 8
 _LEAST_REPEATS = 0.05
 # The labels of one value's rows must be this much more alike than those of neighbouring values.
 _LEAST_LIKENESS = 0.7
@@ -184,7 +185,7 @@ def _share_labels(values: pd.Series, is_rare: np.ndarray) -> bool:
     if (
         sizes[repeated].sum() < len(values) / 2
         or repeated.sum() < _FEWEST_ENTITIES
-        or np.count_nonzero(rare[repeated]) < _FEWEST_IN_PERIOD
+        or np.count_nonzero(rare[repeated]) < _FEWEST_RARE_ENTITIES
     ):
         return False
     # For a rare row: the share of rare ones among its value's other rows, and in the next value.
