@@ -14,6 +14,7 @@ STAGES = {
     "train": "train:train",
     "score": "scoring:score",
     "describe": "describe:describe",
+    "fit": "fit:fit",
     "refit": "refit:refit",
 }
 

@@ -76,8 +76,9 @@ def test_no_config_of_the_users_is_lost():
 @pytest.mark.usefixtures("plan_of")
 def test_a_larger_table_gets_a_narrower_study():
     small, large = (default_study(flags(rows=rows, features=15)) for rows in (1000, 5_000_000))
-    assert (small["repeats"], small["classifiers"]) == (3, ["lightgbm", "catboost"])
-    assert (large["repeats"], large["classifiers"]) == (1, ["lightgbm"])
+    assert (small["repeats"], small["classifiers"]) == (3, ["auto", "lightgbm", "catboost"])
+    assert (large["repeats"], large["classifiers"]) == (1, ["auto", "lightgbm"])
+    assert [default_study(flags(), rarest)["folds"] for rarest in (5, 7, 99)] == [2, 3, 4]
     assert "enn" in set(small["samplers"]) - set(large["samplers"])
 
 

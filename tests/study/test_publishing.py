@@ -88,7 +88,7 @@ def test_a_model_is_stale_once_its_config_or_data_differs():
     config.write_text("folds: 4\nrepeats: 1\n")
     origin = {"configs": config_digests([config]), "data": {data.name: file_digest(data)}}
     publish(STUDY, cached("jan", "1"), origin)
-    config.write_text("repeats: 1  # few\nfolds: 4\nalpha: 0.01\n")
+    config.write_text("repeats: 1  # few\nfolds: 4\ndiagram_alpha: 0.01\n")
     assert why_stale(Path()) is None
     for text in ("folds: 4\nrepeats: 2\n", "folds: [", "- 4"):
         config.write_text(text)

@@ -26,12 +26,17 @@ def study(tmp_path_factory, make_orders):
     orders = make_orders(800).rename(columns={"tier": ODD})
     orders.assign(order_id=[f"A{i:05}" for i in range(800)]).to_csv(folder / RUN[1], index=False)
     # A config that is already there is kept, which makes this a short study.
-    short = {"samplers": ["importance"], "selectors": [], "classifiers": ["lightgbm"]}
+    short = {
+        "samplers": ["importance"],
+        "selectors": [],
+        "classifiers": ["auto", "lightgbm"],
+        "folds": 2,
+    }
     (folder / "the study").mkdir()
     (folder / "the study/config.yaml").write_text(
         yaml.safe_dump(short | {"repeats": 1, "save_model": True})
     )
-    done = hypper(folder, *RUN, "--type", f"{ODD}=category", "--precision", "0.4")
+    done = hypper(folder, *RUN, "--type", f"{ODD}=category", "--precision", "0.35")
     assert done.returncode == 0, done.stderr
     return folder, done
 
@@ -40,6 +45,8 @@ def test_the_user_sees_warnings_a_bar_and_a_summary(study):
     folder, done = study
     assert "order_id" in done.stdout.partition("\n")[0]
     assert "report.html" in done.stdout.splitlines()[-1]
+    assert done.stdout.count("Check the top") == 1
+    assert done.stdout.index("Check the top") < done.stdout.index("mean test AP")
     assert "100%" in done.stderr
     assert "jobid" not in done.stdout + done.stderr
     assert "jobid" in (folder / "the study/snakemake.log").read_text()
@@ -50,6 +57,14 @@ def test_a_rerun_needs_only_the_folder(study):
     folder, _ = study
     assert "report.html" in hypper(folder, "run", "--out", "the study").stdout
     assert "Nothing to be done" in (folder / "the study/snakemake.log").read_text()
+
+
+def test_fit_leaves_a_finished_comparison_alone(study):
+    folder, _ = study
+    page = (folder / "the study/results/report.html").read_text()
+    assert page.index("Check the top") < page.index("Should you resample")
+    assert "Check the top" in hypper(folder, "fit", "--out", "the study").stdout
+    assert (folder / "the study/results/report.html").read_text() == page
 
 
 def test_a_rerun_keeps_the_users_files_and_plain_snakemake_works(study, tmp_path):
@@ -101,12 +116,12 @@ def test_predict_copes_with_another_layout_and_unseen_values(study, make_orders)
         (["predict", ".", "few.csv", "--out", "out.csv"], "no saved model"),
         (["run", "--out", "nowhere"], "give FILE and --target"),
         (["run", "the study/results/scores.csv", *RUN[2:]], "would write over"),
-        (["run", "few.csv", "--target", "returned", "--out", "few"], "'yes' has 5 rows, but 4"),
+        (["run", "few.csv", "--target", "returned", "--out", "few"], "'yes' has 3 rows, but 2"),
     ],
 )
 def test_mistakes_get_a_message(study, make_orders, arguments, words):
     folder, _ = study
-    few = make_orders(100).assign(returned=["yes"] * 5 + ["no"] * 95).drop(columns="amount")
+    few = make_orders(100).assign(returned=["yes"] * 3 + ["no"] * 97).drop(columns="amount")
     few.to_csv(folder / "few.csv", index=False)
     done = hypper(folder, *arguments)
     assert done.returncode == 1

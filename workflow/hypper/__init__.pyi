@@ -22,3 +22,5 @@ from .samplers.smote import MixedSMOTE as MixedSMOTE
 from .saved.loading import load as load
 from .selectors.forward import ForwardSelector as ForwardSelector
 from .selectors.hypper import HypperSelector as HypperSelector
+from .study.run.notebook import Study as Study
+from .study.run.notebook import run as run

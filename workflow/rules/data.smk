@@ -51,6 +51,7 @@ rule describe:
     """Gather one dataset's facts, and its best features and values."""
     input:
         table=study.output_of("preprocess"),
+        folds=study.output_of("folds"),
     output:
         "results/work/describe/{dataset}-{digest}.zip",
     log:

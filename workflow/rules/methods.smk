@@ -89,10 +89,30 @@ rule score:
         "../scripts/score.py"
 
 
-rule refit:
-    """Fit one dataset's recommended recipe to all rows, and save it."""
+rule fit:
+    """Fit the automatic model to all of one dataset's rows. `hypper fit` does this itself."""
     input:
         table=study.output_of("preprocess"),
+        fetched=study.downloads,
+    output:
+        directory("results/work/fit/{dataset}-{digest}"),
+    log:
+        "results/logs/fit/{dataset}-{digest}.log",
+    params:
+        tasks=study.tasks,
+    priority: study.priority
+    threads: study.threads
+    resources:
+        **study.resources,
+    script:
+        "../scripts/fit.py"
+
+
+rule refit:
+    """Save one dataset's model: the automatic one, or a recipe that clearly beats it."""
+    input:
+        table=study.output_of("preprocess"),
+        automatic=study.output_of("fit"),
         folds=study.output_of("folds"),
         predictions=study.output_of("train"),
         scores=study.output_of("score"),

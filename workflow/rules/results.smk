@@ -45,6 +45,7 @@ rule report:
     input:
         tables=study.output_of("aggregate"),
         figures=study.output_of("plot"),
+        models=study.output_of("refit"),
     output:
         report(
             directory("results/work/report/study-{digest}"),

@@ -13,7 +13,7 @@ from hypper.cli.inspect import inspect
 from hypper.cli.predict import predict
 from hypper.cli.rank import rank
 from hypper.cli.resample import resample
-from hypper.cli.run import plan, run
+from hypper.cli.run import fit, plan, run
 from hypper.errors import UserError
 from hypper.text import printable
 
@@ -24,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (inspect, rank, resample, plan, run, predict):
+for command in (inspect, rank, resample, fit, run, plan, predict):
     app.command()(command)
 
 

@@ -1,14 +1,13 @@
-"""`hypper run` and `hypper plan`: a study of one's own file, and what a study will cost."""
+"""`hypper fit`, `run` and `plan`: a model and a study of one's own file, and what a study costs."""
 
-import os
 from contextlib import chdir
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hypper.cli.display import print_notes
-from hypper.cli.reading import reading_flags
+from hypper.cli.reading import Command, reading_flags
 from hypper.errors import UserError
 
 if TYPE_CHECKING:
@@ -17,42 +16,45 @@ if TYPE_CHECKING:
 Cores = Annotated[
     int | None, typer.Option(min=1, help="Jobs to run at once; by default all cores.")
 ]
-_PRECISION_HELP = "Set the model's threshold to reach this precision, not the best F1."
+_TEST_HELP = "Measure the model's score on this file, on which nothing is fitted or chosen."
+_PRECISION_HELP = "Set the threshold so that this share of the flagged rows is right."
 _COST_HELP = "Set the threshold for least cost, where a miss costs this many false alarms."
 
 
-@reading_flags(optional=True)
-def run(
-    file: Path | None,
-    options: "ReadOptions | None",
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The study's folder.")],
-    cores: Cores = None,
-    precision: Annotated[float | None, typer.Option(min=0, max=1, help=_PRECISION_HELP)] = None,
-    miss_cost: Annotated[float | None, typer.Option(min=0, help=_COST_HELP)] = None,
-) -> None:
-    """Compare the methods on a file, write a report, and save the best model.
+def _study_command(name: str, summary: str, compare: bool) -> Command:
+    def command(
+        file: Path | None,
+        options: "ReadOptions | None",
+        out: Annotated[Path, typer.Option(metavar="DIR", help="The study's folder.")],
+        test: Annotated[Path | None, typer.Option(metavar="FILE", help=_TEST_HELP)] = None,
+        precision: Annotated[float | None, typer.Option(min=0, max=1, help=_PRECISION_HELP)] = None,
+        miss_cost: Annotated[float | None, typer.Option(min=0, help=_COST_HELP)] = None,
+        cores: Cores = None,
+    ) -> None:
+        from hypper.study.run import own_file
+        from hypper.study.run.config_file import CONFIG
+        from hypper.study.run.folder import check_folder
 
-    Without FILE, run DIR/config.yaml again.
-    """
-    from hypper.study.run.config_file import CONFIG, write_config
-    from hypper.study.run.folder import add_snakefile, check_folder
-    from hypper.study.run.launch import launch
-    from hypper.study.run.lock import take_lock
+        aim, read = {"precision": precision, "miss_cost": miss_cost}, {}
+        if file and options:
+            flags, table = own_file.read_request(own_file.Request(file, options, test, aim), out)
+            print_notes(table.notes)
+            read = own_file.set_up(out, flags, table, needs_auto=not compare)
+            del table  # The comparison may take hours, and needs the memory.
+        elif test or precision or miss_cost or not (out / CONFIG).is_file():
+            raise UserError(
+                f"give FILE and --target, or only --out with a folder that has {CONFIG}."
+            )
+        check_folder(out)
+        own_file.run_study(out, cores or own_file.all_cores(), read, compare)
 
-    aims = {"precision": precision, "miss_cost": miss_cost}
-    aim = {key: value for key, value in aims.items() if value is not None}
-    check_folder(out, file)
-    if file and options:
-        flags = _flags(file, options, out) | ({"threshold": aim} if aim else {})
-    elif aim or not (out / CONFIG).is_file():
-        raise UserError(f"give FILE and --target, or only --out with a folder that has {CONFIG}.")
-    out.mkdir(parents=True, exist_ok=True)
-    with chdir(out):
-        with take_lock():
-            if file:
-                write_config(flags)
-            add_snakefile()
-        launch(CONFIG, cores or _all_cores())
+    command.__name__ = name
+    command.__doc__ = f"{summary}\n\nWithout FILE, go by DIR/config.yaml."
+    return reading_flags(optional=True)(command)
+
+
+fit = _study_command("fit", "Save a model of a file, and a page that says how good it is.", False)
+run = _study_command("run", "Do what `fit` does, then compare the model with other methods.", True)
 
 
 def plan(
@@ -64,25 +66,8 @@ def plan(
     from hypper.study.plan.estimate import describe_plan
     from hypper.study.plan.planner import Plan
     from hypper.study.run.config_file import CONFIG
+    from hypper.study.run.own_file import all_cores
 
     folder, file = (config, CONFIG) if config.is_dir() else (Path(), config)
     with chdir(folder):
-        print(describe_plan(Plan(load_config(read_yaml(file))), cores or _all_cores()))
-
-
-def _all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _flags(file: Path, options: "ReadOptions", out: Path) -> dict[str, Any]:
-    """Read the file, show what was set aside, and return its part of the config."""
-    from hypper.study.run.config_file import dataset_name
-    from hypper.tables.reader import read_table
-
-    table = read_table(file, options)
-    print_notes(table.notes)
-    path, folder = file.absolute(), out.absolute()
-    entry = {"path": str(path.relative_to(folder) if folder in path.parents else path)}
-    entry |= options.model_dump(exclude_defaults=True)
-    entry |= dict(zip(("rows", "features"), table.features.shape, strict=True))
-    return {"datasets": [dataset_name(file)], "dataset_catalogue": {dataset_name(file): entry}}
+        print(describe_plan(Plan(load_config(read_yaml(file))), cores or all_cores()))

@@ -93,7 +93,8 @@ def _of_dataset(results: Results, dataset: str) -> Iterator[Chart]:
     summary = results.summary.merge(results.costs, on=METHOD)
     panels = summary[summary["dataset"] == dataset].groupby(["scenario", "classifier", "dataset"])
     for (scenario, classifier, _), panel in panels:
-        if panel["ap"].notna().any():
+        # A classifier that runs alone has nothing to be drawn beside.
+        if panel["ap"].notna().any() and (len(panel) > 1 or panels.size().max() == 1):
             for chart in _of_panel(results, panel):
                 yield chart._replace(
                     scenario=scenario, classifier=classifier, remark=_remark(panel)

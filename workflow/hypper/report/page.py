@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ import pandas as pd
 import yaml
 
 from hypper.files import write_text
+from hypper.names import CONTROL
+from hypper.report.answer import Answer
 from hypper.report.captions import INDEX
 from hypper.report.names import classifier_name, method_name
 from hypper.report.results import Results
@@ -26,7 +28,12 @@ SPLITS = {
 SCORE_COLUMNS = ["difference", "low_holm", "high_holm", "p_holm", "rows_kept", "features_kept"]
 
 
-def write_page(results: Results, figures_folders: Iterable[str | Path], path: str | Path) -> None:
+def write_page(
+    results: Results,
+    figures_folders: Iterable[str | Path],
+    path: str | Path,
+    answers: Sequence[Answer] = (),
+) -> None:
     """Write the report.
 
     Parameters
@@ -36,9 +43,13 @@ def write_page(results: Results, figures_folders: Iterable[str | Path], path: st
         The folders that ``draw_figures`` wrote. Their figures are copied into the page.
     path : str or Path
         The HTML file.
+    answers : sequence of Answer
+        The saved models, which come first.
     """
     figures = _read_figures(figures_folders)
     page = template("hypper.report", "report.html").render(
+        answers=answers,
+        names=sorted(results.datasets),
         datasets=[_dataset(results, name, figures) for name in sorted(results.datasets)],
         across=[figure for figure in figures if figure["dataset"] is None],
         overview=datasets_sheet(results),
@@ -75,6 +86,7 @@ def _dataset(results: Results, name: str, figures: list[dict[str, Any]]) -> dict
         "warnings": notes(facts, "warning"),
         "remarks": notes(facts, "info"),
         "figures": [figure for figure in figures if figure["dataset"] == name],
+        "plain": _plain(rows),
         "scores": {
             scenario: _scores(part, results.about["metrics"])
             for scenario, part in rows.groupby("scenario")
@@ -87,6 +99,13 @@ def _dataset(results: Results, name: str, figures: list[dict[str, Any]]) -> dict
 
 def _listing(mapping: dict[str, str], *header: str) -> Sheet:
     return Sheet(pd.DataFrame(mapping.items(), columns=header))
+
+
+def _plain(rows: pd.DataFrame) -> Sheet:
+    plain = rows[rows["method"] == CONTROL].drop_duplicates("classifier")
+    plain = plain.assign(classifier=plain["classifier"].map(classifier_name))
+    names = {"classifier": "Classifier", "ap": "Mean AP", "ap_sd": "Spread", "folds": "Folds"}
+    return Sheet(plain.sort_values("ap", ascending=False)[list(names)].rename(columns=names))
 
 
 def _scores(rows: pd.DataFrame, metrics: list[str]) -> Sheet:

@@ -11,7 +11,7 @@ from hypper.files import file_digest
 from hypper.study.cache.publishing import STUDY, read_manifest
 
 _REMEDY = "Run the study again to bring the model up to date."
-_NOT_IN_THE_MODEL = {"metrics", "alpha", "diagram_alpha", "mirror", "repeats_per_job"}
+_NOT_IN_THE_MODEL = {"metrics", "diagram_alpha", "mirror", "repeats_per_job"}
 
 
 def why_stale(study_folder: Path) -> str | None:

@@ -53,16 +53,17 @@ def run_job(snakemake: Any, work: Callable[[Task], None]) -> None:
         for task in tasks:
             if task.output == snakemake.output[0] or not task.is_done():
                 started = time.process_time()
-                work(replace(task, threads=snakemake.threads))
-                if Path(task.output).is_dir():
-                    _write_checksums(Path(task.output))
+                perform(replace(task, threads=snakemake.threads), work)
                 print(f"wrote {task.output} in {time.process_time() - started:.2f} CPU s")
 
 
-def _write_checksums(folder: Path) -> None:
-    files = filter(Path.is_file, folder.rglob("*"))
-    checksums = {str(file.relative_to(folder)): file_digest(file) for file in files}
-    write_text(folder / _CHECKSUMS, json.dumps(checksums))
+def perform(task: Task, work: Callable[[Task], None]) -> None:
+    """Do a task. A folder is marked as whole by its files' checksums."""
+    work(task)
+    if (folder := Path(task.output)).is_dir():
+        files = filter(Path.is_file, folder.rglob("*"))
+        checksums = {str(file.relative_to(folder)): file_digest(file) for file in files}
+        write_text(folder / _CHECKSUMS, json.dumps(checksums))
 
 
 @contextmanager

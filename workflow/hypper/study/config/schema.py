@@ -4,23 +4,22 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
-    PositiveFloat,
     PositiveInt,
     ValidationError,
-    model_validator,
 )
 
 from hypper.errors import UserError, unknown
 from hypper.names import CONTROL
 from hypper.study.cache.locations import WORKFLOW
 from hypper.study.config.entries import ClassifierEntry, SamplerEntry, SelectorEntry
+from hypper.study.config.settings import Threshold
 from hypper.tables.sources import Dataset
 
 Metric = Literal["ap", "auroc", "brier", "log_loss", "best_f1", "top_decile_lift"]
@@ -35,25 +34,6 @@ _SOURCES = {"estimator", "path", "url", "package", "file"}
 MOST_REPEATS = 1000
 Share = Annotated[float, Field(ge=0, le=1)]
 _NAME = re.compile(r"\w[\w.-]*")
-
-
-class Threshold(BaseModel):
-    """How the saved model's threshold is chosen on validation rows; by default for the best F1."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    precision: float | None = Field(
-        None, gt=0, le=1, description="Flag as many rows as this precision allows."
-    )
-    miss_cost: PositiveFloat | None = Field(
-        None, description="The cost of a missed positive, where a false alarm costs 1."
-    )
-
-    @model_validator(mode="after")
-    def _one_aim(self) -> Self:
-        if self.precision and self.miss_cost:
-            raise ValueError("give precision or miss_cost, not both")
-        return self
 
 
 class RepeatsRule(BaseModel):
@@ -141,7 +121,10 @@ class Config(BaseModel):
         0.1, gt=0, lt=1, description="Significance level of the Friedman and Nemenyi tests."
     )
     save_model: bool = Field(
-        False, description="Refit each dataset's recommended recipe on all rows, and save it."
+        False, description="Fit each dataset's recommended recipe to all rows, and save it."
+    )
+    test_file: str | None = Field(
+        None, description="Labelled rows to measure the saved model's score on, with one dataset."
     )
     threshold: Threshold = Field(
         Threshold.model_validate({}), description="What the saved model's threshold aims at."
@@ -197,6 +180,8 @@ def load_config(given: Mapping[str, Any]) -> Config:
     for key in ("datasets", "samplers", "selectors", "classifiers", "sizes", "betas", "metrics"):
         setattr(config, key, sorted(set(getattr(config, key))))
     _check_names(config)
+    if config.test_file and (len(config.datasets) > 1 or not config.save_model):
+        raise UserError(_mistake("test_file", "it needs one dataset, and save_model: true."))
     return config
 
 

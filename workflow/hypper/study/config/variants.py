@@ -2,10 +2,11 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import cached_property
 
 from hypper.errors import UserError
 from hypper.names import BOOSTERS, CONTROL
-from hypper.study.config.building import Spec, canonical, settings_of
+from hypper.study.config.building import MethodSpec, Spec, canonical, settings_of
 from hypper.study.config.entries import Method
 from hypper.study.config.schema import Config, RepeatsRule
 
@@ -19,6 +20,11 @@ class Variant:
     size: float | None
     spec: Spec | None  # None for doing nothing
     job: str
+
+    @cached_property
+    def typed(self) -> MethodSpec:
+        """`spec` as the stages take it."""
+        return MethodSpec.model_validate(self.spec)
 
     @property
     def method(self) -> str:

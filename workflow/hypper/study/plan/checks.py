@@ -27,7 +27,10 @@ def check_pending(plan: Plan) -> None:
         with _blaming(f"{kind}_catalogue"):
             check_method(spec, kind, sized)
     for job in plan.needed():
-        if job.rule == "refit":
+        if job.rule == "fit":
+            with _blaming("classifier_catalogue"):
+                check_method(job.tasks[job.output].settings["classifier"], "classifier")
+        elif job.rule == "refit" and "fitted" not in job.tasks[job.output].inputs:
             check_savable(job.tasks[job.output].settings["classifiers"].values())
 
 

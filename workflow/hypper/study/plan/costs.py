@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
+from hypper.names import AUTO_ESTIMATOR
 from hypper.study.config.building import Spec, settings_of
 from hypper.study.config.variants import Variant
 from hypper.tables.sources import Dataset
@@ -90,6 +91,11 @@ def training(shape: Shape, variant: Variant, classifier: Spec, candidates: int) 
     return Cost(seconds + 3e-8 * shape.cells, fits, 4096 + 2 * shape.rows)
 
 
+def fitting(shape: Shape) -> Cost:
+    """The automatic model on all rows."""
+    return Cost(_auto_seconds(shape.cells), fits=1)
+
+
 def memory_mb(rule: str, shape: Shape) -> int:
     """The peak memory of a rule's job."""
     return BASE_MEMORY_MB + BYTES_PER_CELL.get(rule, 40) * shape.cells // 1_000_000
@@ -97,7 +103,7 @@ def memory_mb(rule: str, shape: Shape) -> int:
 
 def threads(rule: str, shape: Shape) -> int:
     """The threads of a rule's job. Only the boosters use more than one."""
-    fits = rule in ("train", "refit")
+    fits = rule in ("train", "fit", "refit")
     return min(MOST_THREADS, ceil(shape.cells / CELLS_PER_THREAD)) if fits else 1
 
 
@@ -105,8 +111,14 @@ def _is_skipped(spec: Spec, shape: Shape) -> bool:
     return 0.75 * shape.rows > (spec["max_rows"] or shape.rows)
 
 
+def _auto_seconds(cells: float) -> float:
+    return 0.5 + 1e-5 * cells
+
+
 def _fit_seconds(classifier: Spec, cells: float, held_out: float) -> float:
     params = classifier["params"]
+    if classifier["estimator"] == AUTO_ESTIMATOR:
+        return _auto_seconds(cells)
     if classifier["estimator"] == "catboost":
         iterations = params.get("iterations", 1000)
         share = (1 if iterations >= 200 else 1 / 3) * (0.5 if "one_hot_max_size" in params else 1)

@@ -8,10 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from hypper.errors import UserError
 from hypper.files import file_digest
+from hypper.names import AUTO, AUTO_ESTIMATOR
 from hypper.study.cache.locations import DOWNLOADS
 from hypper.study.cache.tasks import Task
-from hypper.study.config.building import code_paths, seed_of, settings_of
-from hypper.study.config.settings import PrepareSettings, TrainSettings
+from hypper.study.config.building import MethodSpec, code_paths, seed_of, settings_of
+from hypper.study.config.settings import (
+    FitSettings,
+    PrepareSettings,
+    Recipe,
+    RefitSettings,
+    ScoreSettings,
+    TrainSettings,
+)
 from hypper.study.config.variants import Variant, classifier_spec, schedule
 from hypper.study.plan import costs
 from hypper.study.plan.costs import Cost, Shape
@@ -32,16 +40,22 @@ class DatasetPlan:
         self.dataset = self.config.dataset_catalogue[name]
         self.raw = self.dataset.locate(self.config.mirror, DOWNLOADS)
         self.shape = Shape.of(self.dataset, self.raw)
-        self.table = self._table()
         self.schedule = schedule(self.config, name)
+        self.methods: list[Recipe] = []
+        self.table = self._table()
+        self.fitted = self._fit()
+        # The automatic model as it is saved before the comparison, for a file of the user's.
+        self.first = self._refit({}) if self.fitted and self.dataset.path else None
+        self.model = self.first
+
+    def compare(self) -> None:
+        """Add the comparison of methods, and the model that it recommends."""
         most = max(repeats for judged in self.schedule.values() for _, repeats in judged)
         self.folds = [self._folds(repeat) for repeat in range(most)]
         self.prepared = dict(self._prepare())
-        self.methods: list[dict[str, Any]] = []
-        scores = {f"scores/{name}/{each}": self._score(each) for each in sorted(self.schedule)}
-        self.reported = {**scores, f"dataset/{name}": self._describe()}
-        if self.config.save_model:
-            plan.published.append((self._refit(scores), f"model/{name}"))
+        scores = {f"scores/{self.name}/{each}": self._score(each) for each in sorted(self.schedule)}
+        self.reported = {**scores, f"dataset/{self.name}": self._describe()}
+        self.model = self._refit(scores) if self.config.save_model else None
 
     def _add(self, rule: str, name: str, *given: Any, **options: Any) -> Planned:
         return self.plan.add(rule, name, *given, shape=self.shape, **options)
@@ -79,7 +93,7 @@ class DatasetPlan:
         table = self._add(
             "preprocess", name, settings, inputs, job=self.name, read_only=("raw",), cost=cost
         )
-        return replace(table, key=table_key(table.job.tasks[table.output]))
+        return replace(table, key=table_key(table.task))
 
     def _folds(self, repeat: int) -> Planned:
         settings = self.config.model_dump(include={"folds", "max_train_rows"})
@@ -111,7 +125,7 @@ class DatasetPlan:
             samples = variant.scenario == "resampling"
             method = variant.method if samples else variant.family
             seed, size = self._seed(repeat, fold, method), variant.size if samples else None
-            settings = PrepareSettings(method=variant.spec, seed=seed, size=size, fold=fold)
+            settings = PrepareSettings(method=variant.typed, seed=seed, size=size, fold=fold)
             planned = self._add(
                 "resample" if samples else "select",
                 f"{self.name}/{method}/repeat{repeat}-fold{fold}",
@@ -138,7 +152,7 @@ class DatasetPlan:
         folder = f"{self.name}/{variant.scenario}" if variant.spec else self.name
         for repeat, fold, inputs in self._each_fold(repeats):
             settings = TrainSettings(
-                classifier=spec,
+                classifier=MethodSpec(**spec),
                 beta=variant.size if variant.scenario == "selection" else None,
                 seed=self._seed(repeat, fold, classifier),
                 fold=fold,
@@ -160,13 +174,17 @@ class DatasetPlan:
             trained = list(self._train(variant, classifier, repeats))
             jobs |= {planned.job: None for _, _, planned in trained}
             methods.append(
-                {key: getattr(variant, key) for key in ("scenario", "method", "family", "size")}
-                | {"dataset": self.name, "classifier": classifier, "spec": variant.spec}
-                | {"both_halves": self.config.both_halves}
-                | {"folds": [(repeat, fold, planned.output) for repeat, fold, planned in trained]}
+                Recipe(
+                    **{k: getattr(variant, k) for k in ("scenario", "method", "family", "size")},
+                    dataset=self.name,
+                    classifier=classifier,
+                    spec=variant.typed if variant.spec else None,
+                    both_halves=self.config.both_halves,
+                    folds=[(repeat, fold, planned.output) for repeat, fold, planned in trained],
+                )
             )
         self.methods += methods
-        settings = {"methods": methods, "metrics": self.config.score_columns()}
+        settings = ScoreSettings(methods=methods, metrics=self.config.score_columns())
         cost = Cost(5e-7 * self.shape.rows * len(methods) * len(self.folds))
         name = f"{self.name}/{classifier}"
         score = self._add("score", name, settings, self.all_folds(), cost=cost)
@@ -183,24 +201,42 @@ class DatasetPlan:
             "title": dataset.title or self.name,
             "credit": dataset.credit,
             "licence": dataset.licence,
-            "split": "time" if dataset.time else "grouped" if dataset.group else "stratified",
         }
         cost = Cost(1e-6 * self.shape.cells)
         # The reader's notes are in the report, so the table counts by more than its content here.
         table = replace(self.table, key=self.table.output)
-        return self._add("describe", self.name, settings, {"table": table}, cost=cost)
+        inputs = {"table": table, "folds": self.folds[0]}
+        return self._add("describe", self.name, settings, inputs, cost=cost)
+
+    def _fit(self) -> Planned | None:
+        """Plan the automatic model, which is scored on held-out rows of its own."""
+        if not self.config.save_model or AUTO not in self.schedule:
+            return None
+        spec = classifier_spec(self.config, AUTO)
+        if spec["estimator"] != AUTO_ESTIMATOR or spec["grid"]:
+            return None  # The config means something else by the name.
+        settings = FitSettings(classifier=MethodSpec(**spec), seed=self._seed("all rows"))
+        options = {"code": code_paths(spec), "cost": costs.fitting(self.shape)}
+        return self._add("fit", self.name, settings, {"table": self.table}, **options)
 
     def _refit(self, scores: dict[str, Planned]) -> Planned:
-        specs = {name: classifier_spec(self.config, name) for name in self.schedule}
-        settings = {
-            "methods": self.methods,
-            "classifiers": specs,
-            "threshold": self.config.threshold.model_dump(),
-            "seed": self._seed("all rows"),
-        }
+        config, test = self.config, None
+        inputs: dict[str, Planned | str] = {"table": self.table}
+        inputs |= {"fitted": self.fitted} if self.fitted else {}
+        if config.test_file:
+            inputs["test"] = path = str(Path(config.test_file).expanduser())
+            if not Path(path).is_file():
+                raise UserError(f"config key test_file: no file {path}.")
+            test = self.plan.own_files[path] = file_digest(Path(path))
+        settings = RefitSettings(threshold=config.threshold, test=test, seed=self._seed("all rows"))
+        name, cost = f"{self.name}.first", Cost(3e-6 * self.shape.cells)
+        if scores:
+            name, inputs = self.name, inputs | self.all_folds() | scores
+            settings.alpha, settings.methods = config.alpha, self.methods
+            specs = {name: classifier_spec(config, name) for name in self.schedule}
+            settings.classifiers = {name: MethodSpec(**spec) for name, spec in specs.items()}
         # The predictions that `methods` lists decide the recipe; a new metric does not.
-        inputs, cost = self.all_folds() | scores, Cost(3e-6 * self.shape.cells, fits=1)
-        refit = self._add("refit", self.name, settings, inputs, read_only=tuple(scores), cost=cost)
+        refit = self._add("refit", name, settings, inputs, read_only=tuple(scores), cost=cost)
         for score in scores.values():
             refit.job.needs |= score.job.needs
         return refit

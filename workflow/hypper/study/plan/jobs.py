@@ -54,3 +54,8 @@ class Planned:
     output: str
     job: Job
     key: str
+
+    @property
+    def task(self) -> Task:
+        """The task itself."""
+        return self.job.tasks[self.output]

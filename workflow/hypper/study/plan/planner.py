@@ -1,5 +1,6 @@
 """From a config to tasks, each with an output path that digests all that decides it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -9,7 +10,8 @@ from pydantic import BaseModel
 
 from hypper.errors import UserError
 from hypper.names import BOOSTERS
-from hypper.study.cache.locations import SCRIPTS, WORK
+from hypper.study.cache.locations import RESULTS, SCRIPTS, WORK
+from hypper.study.cache.staleness import config_digests
 from hypper.study.cache.tasks import Task
 from hypper.study.config.schema import Config
 from hypper.study.config.variants import schedule
@@ -22,17 +24,17 @@ from hypper.study.plan.jobs import Job, Planned
 STAGES = {
     rule: SCRIPTS / f"{'select_features' if rule == 'select' else rule}.py"
     for rule in (
-        *("preprocess", "folds", "resample", "select", "train", "score", "describe", "refit"),
-        *("aggregate", "plot", "report", "draw"),
+        *("preprocess", "folds", "resample", "select", "train", "score", "describe"),
+        *("fit", "refit", "aggregate", "plot", "report", "draw"),
     )
 }
-_WRITE_FOLDERS = ("refit", "aggregate", "plot", "report", "draw")
+_WRITE_FOLDERS = ("fit", "refit", "aggregate", "plot", "report", "draw")
 _LIBRARIES = ("hypper-pipeline", "numpy", "pandas", "scikit-learn", *BOOSTERS, "snakemake")
 _ONE_CELL, _NO_COST = Shape(1, 1), Cost()
 
 
 class Plan:
-    """Every job of a study.
+    """Every job of a study. Without `compare`, only those of the automatic model.
 
     Attributes
     ----------
@@ -43,13 +45,15 @@ class Plan:
     datasets : list of DatasetPlan
     tables : Planned
         The folder of `aggregate`.
+    models : dict
+        The folders of `refit`, by dataset.
     published : list
         Pairs of a final output and its place under `results/`.
     own_files : dict
         The checksums of the data files that the config gives by `path`.
     """
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, compare: bool = True) -> None:
         self.config = config
         self.jobs: dict[tuple[str, str], Job] = {}
         self.job_of: dict[str, Job] = {}
@@ -62,7 +66,28 @@ class Plan:
                 "the datasets take part in."
             )
         self.datasets = [DatasetPlan(self, name) for name in studied]
-        self._add_reporting()
+        for dataset in self.datasets if compare else []:
+            dataset.compare()
+        self.models = {dataset.name: dataset.model for dataset in self.datasets if dataset.model}
+        self.published += [(model, f"model/{name}") for name, model in self.models.items()]
+        if compare:
+            self._add_reporting()
+
+    def origin(self, configs: Iterable[str | Path]) -> dict[str, Any]:
+        """Return all that the published files follow from."""
+        firsts = {dataset.name: dataset.first for dataset in self.datasets if dataset.first}
+        return {
+            "work": digest([self.sources(), script_digest(SCRIPTS / "publish.py")]),
+            "first": [first.output for first in firsts.values()],
+            "folders": digest(list(map(self.folder_of, firsts))),
+            "configs": config_digests(configs),
+            "data": self.own_files,
+        }
+
+    def folder_of(self, dataset: str) -> str:
+        """Return the folder that `hypper predict` takes for a dataset's model."""
+        inside = f"{RESULTS}/model/{dataset}" if len(self.datasets) > 1 else ""
+        return str(Path(inside).absolute())
 
     def sources(self) -> list[tuple[str, str]]:
         """List what `publish` copies, and where to."""
@@ -157,6 +182,8 @@ class Plan:
             f"figures/{name}": self.add("plot", name, {"dataset": dataset}, {"results": tables})
             for name, dataset in subjects.items()
         }
-        page = self.add("report", "study", {}, {"results": tables, **figures})
+        models = {f"model/{name}": model for name, model in self.models.items()}
+        folders = {"folders": {name: self.folder_of(name) for name in self.models}}
+        page = self.add("report", "study", folders, {"results": tables, **figures, **models})
         self.published += [(tables, "."), (page, ".")]
         self.published += [(folder, "figures") for folder in figures.values()]

@@ -5,24 +5,21 @@ import shutil
 from contextlib import suppress
 from copy import deepcopy
 from itertools import count
+from math import inf
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from hypper.files import write_text
+from hypper.names import AUTO
 from hypper.study.config.schema import load_config, read_yaml
-from hypper.study.plan.estimate import Estimate
-from hypper.study.plan.planner import Plan
 
 Tree = dict[str, Any]
 CONFIG = Path("config.yaml")
 # What the last command line said, to tell a changed flag from an edit of the config.
 LAST_FLAGS = Path(".flags.yaml")
 _HEADING = "# Edit this file and run `hypper run --out FOLDER` again: only new work is done.\n"
-# Five minutes on two cores. It is fixed, so that a study does not depend on the machine.
-BUDGET_SECONDS = 560
-MOST_REPEATS = 3
 
 _FULL = {
     "samplers": [
@@ -30,18 +27,23 @@ _FULL = {
         *("tomek", "enn", "smote"),
     ],
     "selectors": ["none", "forward_auto", "forward", "hypper", "lightgbm_gain"],
-    "classifiers": ["lightgbm", "catboost"],
+    "classifiers": [AUTO, "lightgbm", "catboost"],
     "betas": [0.5],
 }
 _LEAN = {
     "samplers": ["none", "class_weight", "random_under", "hypper", "importance"],
     "selectors": ["none", "forward_auto"],
-    "classifiers": ["lightgbm"],
+    "classifiers": [AUTO, "lightgbm"],
     "betas": [0.5],
     "sampler_catalogue": {"hypper": {"grid": {"rating": ["R0", "R1"], "alpha": [40]}}},
 }
-# From the widest study to the narrowest.
-_STUDIES: list[Tree] = [_FULL, _FULL | {"classifiers": ["lightgbm"]}, _LEAN]
+# The most cells of a table that gets each study, and its repeats.
+_STUDIES: list[tuple[float, Tree, int]] = [
+    (400_000, _FULL, 3),
+    (1_000_000, _FULL, 1),
+    (2_000_000, _FULL | {"classifiers": [AUTO, "lightgbm"]}, 1),
+    (inf, _LEAN, 1),
+]
 
 
 def dataset_name(file: Path) -> str:
@@ -49,14 +51,17 @@ def dataset_name(file: Path) -> str:
     return "_".join(re.findall(r"\w+", file.name.partition(".")[0]))[:40] or "data"
 
 
-def write_config(flags: Tree) -> None:
+def write_config(flags: Tree, rarest: float = inf, needs_auto: bool = False) -> None:
     """Start a config from the command line's settings, or carry their changes into the old one."""
     if not CONFIG.exists():
-        write_text(CONFIG, _HEADING + _dump(default_study(flags)))
+        write_text(CONFIG, _HEADING + _dump(default_study(flags, rarest)))
     else:
         current = read_yaml(CONFIG)
         before = read_yaml(LAST_FLAGS) if LAST_FLAGS.exists() else {}
         updated = _carry_over(before, flags, current)
+        if needs_auto:
+            classifiers = load_config(updated := updated | {"save_model": True}).classifiers
+            updated |= {} if AUTO in classifiers else {"classifiers": [AUTO, *classifiers]}
         load_config(updated)
         if updated != current:
             names = (Path(f"config.previous{n if n > 1 else ''}.yaml") for n in count(1))
@@ -67,20 +72,14 @@ def write_config(flags: Tree) -> None:
     write_text(LAST_FLAGS, _dump(flags))
 
 
-def default_study(flags: Tree) -> Tree:
-    """Return the widest study that fits the budget, with as many repeats as fit too."""
-    configs = [
-        flags
-        | study
-        | {"folds": 4, "repeats": repeats, "repeats_per_job": repeats, "save_model": True}
-        for study in _STUDIES
-        for repeats in range(MOST_REPEATS, 0, -1)
-    ]
-    return next(filter(_fits_budget, configs), configs[-1])
-
-
-def _fits_budget(config: Tree) -> bool:
-    return Estimate.of(Plan(load_config(config)).needed()).seconds <= BUDGET_SECONDS
+def default_study(flags: Tree, rarest: float = inf) -> Tree:
+    """Return a study that suits the table's size, and the rows of its rarest class."""
+    (entry,) = flags["dataset_catalogue"].values()
+    cells = entry["rows"] * entry["features"]
+    study, repeats = next((study, n) for most, study, n in _STUDIES if cells <= most)
+    folds = max(2, int(min(8, rarest)) // 2)
+    protocol = {"folds": folds, "repeats": repeats, "repeats_per_job": repeats, "save_model": True}
+    return flags | study | protocol
 
 
 def _carry_over(before: Tree, flags: Tree, edited: Tree) -> Tree:

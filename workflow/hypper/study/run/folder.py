@@ -29,11 +29,12 @@ rule study:
 """
 
 
-def check_folder(folder: Path, file: Path | None) -> None:
-    """Refuse a folder in which the study would mix with other files."""
+def check_folder(folder: Path, *files: Path | None) -> None:
+    """Refuse a folder in which the study would mix with other files, or write over these."""
     written = [(folder / name).resolve() for name in (RESULTS, CONFIG)]
-    if file and any(map(file.resolve().is_relative_to, written)):
-        raise UserError(f"the study would write over {file}. Move it, or choose another --out.")
+    for file in filter(None, files):
+        if any(map(file.resolve().is_relative_to, written)):
+            raise UserError(f"the study would write over {file}. Move it, or choose another --out.")
     marks = (WORK, MANIFESTS, LAST_FLAGS, f"{LOGS}/publish.log")
     if any((folder / RESULTS).glob("*")) and not any((folder / mark).exists() for mark in marks):
         raise UserError(f"{folder / RESULTS} holds files of something else. Choose another --out.")

@@ -24,8 +24,11 @@ from hypper.study.run.folder import LOG_HEADING, PROFILE, log_file
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed} gone{postfix}"
 
 
-def launch(config: Path, cores: int) -> None:
-    """Bring the results up to date, and print their summary or what failed."""
+def launch(config: Path, cores: int, shown: str) -> None:
+    """Bring the results up to date, and print their summary or what failed.
+
+    `shown` is the answer that was printed before, and is not repeated.
+    """
     plan = Plan(load_config(read_yaml(config)))
     check_pending(plan)
     jobs, started, log = plan.needed(), time.time(), log_file()
@@ -42,7 +45,7 @@ def launch(config: Path, cores: int) -> None:
         raise UserError("\n".join(reasons))
     for folder in set(Path(EDITED).glob("*")) - edited_before:
         print(outcome.edited_files(folder))
-    print(outcome.summary())
+    print(outcome.summary(shown))
 
 
 def _snakemake(arguments: list[str]) -> bool:

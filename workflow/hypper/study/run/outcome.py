@@ -7,10 +7,12 @@ from hypper.study.cache.tasks import FAILED
 from hypper.study.plan.jobs import Job
 
 
-def summary() -> str:
-    """Return the scores and where the results are."""
-    table = Path(RESULTS, "summary.txt").read_text(encoding="utf-8").rstrip()
-    return f"\n{table}\n\nResults are in {Path(RESULTS).resolve()}; start with report.html."
+def summary(shown: str = "") -> str:
+    """Return the scores, the model's answer unless it was `shown`, and where the results are."""
+    table, file = Path(RESULTS, "summary.txt").read_text("utf-8"), Path(RESULTS, "answer.txt")
+    answer = file.read_text("utf-8") if file.is_file() else ""
+    where = f"Results are in {Path(RESULTS).resolve()}; start with report.html."
+    return f"\n{table}\n{'' if answer == shown else answer}{where}"
 
 
 def edited_files(folder: Path) -> str:

@@ -19,13 +19,11 @@ from snakemake.io import ancient
 
 from hypper.errors import UserError
 from hypper.files import remove
-from hypper.study.cache.locations import DOWNLOADS, RESULTS, SCRIPTS
+from hypper.study.cache.locations import DOWNLOADS, RESULTS
 from hypper.study.cache.publishing import STUDY, ensure_manifest, is_published
-from hypper.study.cache.staleness import config_digests
 from hypper.study.config.schema import load_config
 from hypper.study.plan import costs
 from hypper.study.plan.checks import check_pending
-from hypper.study.plan.fingerprint import digest, script_digest
 from hypper.study.plan.jobs import Job
 from hypper.study.plan.planner import Plan
 from hypper.study.run import outcome
@@ -94,11 +92,7 @@ class Session:
     @cached_property
     def origin(self) -> dict[str, Any]:
         """All that the published files follow from."""
-        return {
-            "work": digest([self.plan.sources(), script_digest(SCRIPTS / "publish.py")]),
-            "configs": config_digests(self.workflow.configfiles),
-            "data": self.plan.own_files,
-        }
+        return self.plan.origin(self.workflow.configfiles)
 
     def tasks(self, wildcards: Any) -> list[dict[str, Any]]:
         """The job's tasks, as plain data for its script."""

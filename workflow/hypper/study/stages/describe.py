@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypper.evaluation.splits import TEST, TRAIN
 from hypper.selectors.overview import rank_features, rank_values
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
@@ -22,6 +23,7 @@ def describe(task: Task) -> None:
         "rows": len(labels),
         "classes": dict(zip(classes, np.bincount(table["labels"]).tolist(), strict=True)),
         "positive": positive,
+        "split": _split(table, store.load(task.inputs["folds"])[0]),
         "columns": {column["name"]: column["kind"] for column in table["schema"]["columns"]},
         "missing_share": float(features.isna().mean().mean()),
         "notes": table["notes"],
@@ -29,6 +31,17 @@ def describe(task: Task) -> None:
         "values": _records(rank_values(features, labels, positive).head(MOST_VALUES)),
     }
     store.save(task.output, task.settings | facts)
+
+
+def _split(table: dict[str, Any], role_of: np.ndarray) -> str:
+    """Name the kind of folds by what they are, since a small table may not allow the best kind."""
+    training, test = role_of == TRAIN, role_of == TEST
+    if (times := table["times"]) is not None and times[training].max() < times[test].min():
+        return "time"
+    for groups in (table["groups"], table["entities"]):
+        if groups is not None and (np.intersect1d(groups[training], groups[test]) < 0).all():
+            return "grouped"
+    return "stratified"
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:

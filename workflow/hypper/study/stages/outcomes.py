@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
 
 from hypper.evaluation.metrics import Scored
 from hypper.evaluation.splits import TEST, TRAIN, VALIDATION
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
-from hypper.study.config.building import MethodSpec, Setting
+from hypper.study.config.building import Setting
+from hypper.study.config.settings import Recipe
 
 
 @dataclass(frozen=True)
@@ -57,34 +57,28 @@ class Fold(NamedTuple):
     rows: np.ndarray
 
 
-class Recipe(BaseModel):
-    """A method and a classifier on a dataset, with the repeat, fold and file of each outcome."""
-
-    scenario: str
-    dataset: str
-    classifier: str
-    method: str
-    family: str
-    size: float | None
-    spec: MethodSpec | None
-    both_halves: bool
-    folds: list[tuple[int, int, str]]
-
-    def read_folds(self, task: Task) -> Iterator[Fold]:
-        """Yield what `train` wrote for each fold."""
-        codes = _load(task.inputs["table"], "labels")["labels"]
-        for repeat, fold, path in self.folds:
-            outcome, roles = Outcome(**store.load(path)), _load(task.inputs[f"folds{repeat}"])
-            training, first, rows = (
-                np.flatnonzero(roles[fold] == role) for role in (TRAIN, VALIDATION, TEST)
-            )
-            validation = _predictions(codes[first], outcome.validation)
-            scored = test = _predictions(codes[rows], outcome.test)
-            if self.both_halves:
-                rows = np.append(first, rows)
-                crossed = outcome.validation if outcome.crossed is None else outcome.crossed
-                scored = test and _predictions(codes[rows], np.vstack([crossed, outcome.test]))
-            yield Fold(repeat, fold, outcome, validation, test, scored, training, rows)
+def read_folds(recipe: Recipe, task: Task) -> Iterator[Fold]:
+    """Yield what `train` wrote for each distinct fold."""
+    codes = _load(task.inputs["table"], "labels")["labels"]
+    seen: set[int] = set()
+    for repeat, fold, path in recipe.folds:
+        roles = _load(task.inputs[f"folds{repeat}"])
+        split = np.where(roles[fold] == VALIDATION, TEST, roles[fold])
+        # Blocks of time may come out the same again, which is no further evidence.
+        if (key := hash(split.tobytes())) in seen:
+            continue
+        seen.add(key)
+        outcome = Outcome(**store.load(path))
+        training, first, rows = (
+            np.flatnonzero(roles[fold] == role) for role in (TRAIN, VALIDATION, TEST)
+        )
+        validation = _predictions(codes[first], outcome.validation)
+        scored = test = _predictions(codes[rows], outcome.test)
+        if recipe.both_halves and outcome.test is not None:
+            rows = np.append(first, rows)
+            crossed: Any = outcome.validation if outcome.crossed is None else outcome.crossed
+            scored = _predictions(codes[rows], np.vstack([crossed, outcome.test]))
+        yield Fold(repeat, fold, outcome, validation, test, scored, training, rows)
 
 
 _load = cache(store.load)

@@ -10,6 +10,8 @@ from hypper.classifiers.rows import Rows
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
 
+_BY_ROW = ("groups", "times", "entities", "copies")
+
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -19,15 +21,19 @@ class Part:
     codes: np.ndarray
     groups: np.ndarray | None
     times: np.ndarray | None
+    entities: np.ndarray | None
+    copies: np.ndarray | None
     types: dict[str, str]
+    n_classes: int
 
     @classmethod
     def load(cls, path: str) -> "Part":
         """Read all rows."""
-        table = store.load(path, "features", "labels", "groups", "times", "schema")
+        table = store.load(path, "features", "labels", "classes", "schema", *_BY_ROW)
         kinds = {column["name"]: column["kind"] for column in table["schema"]["columns"]}
         types = {name: kind for name, kind in kinds.items() if kind in ("tags", "text")}
-        return cls(table["features"], table["labels"], table["groups"], table["times"], types)
+        known = {key: table[key] for key in _BY_ROW} | {"n_classes": len(table["classes"])}
+        return cls(table["features"], table["labels"], types=types, **known)
 
     @cached_property
     def rows(self) -> Rows:
@@ -35,15 +41,15 @@ class Part:
         return Rows.of(self.features, self.codes.astype(int), None, self.groups, self.times)
 
     def take(self, chosen: np.ndarray) -> "Part":
-        """Return the rows of a mask."""
-        taken = self.features[chosen].reset_index(drop=True)
+        """Return the rows of a mask, or at some positions."""
+        taken = self.features.iloc[chosen].reset_index(drop=True)
         # Even the list of categories must not tell of the other rows.
         for name in taken.select_dtypes("category"):
             categories = taken[name].cat.categories
             seen = np.bincount(taken[name].array.codes + 1, minlength=len(categories) + 1)[1:]
             taken[name] = taken[name].cat.set_categories(categories[seen > 0].sort_values())
-        groups, times = (None if v is None else v[chosen] for v in (self.groups, self.times))
-        return Part(taken, self.codes[chosen], groups, times, self.types)
+        known = {key: v[chosen] for key in _BY_ROW if (v := getattr(self, key)) is not None}
+        return replace(self, features=taken, codes=self.codes[chosen], **known)
 
     def only(self, names: list[str]) -> "Part":
         """Return some of the columns."""

@@ -1,88 +1,126 @@
-"""The `refit` stage: the recommended recipe on all rows, calibrated on validation predictions."""
+"""The `refit` stage: the saved model, with its threshold and its one score.
+
+It is the model of the `fit` stage, unless the study's scores recommend another recipe.
+"""
 
 import json
 from collections import Counter
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel
 
+from hypper.classifiers.auto.validation import HeldOut
 from hypper.classifiers.calibration import Calibration
 from hypper.classifiers.resampled import ResampledClassifier
-from hypper.evaluation.thresholds import choose_threshold
+from hypper.errors import UserError
 from hypper.files import atomic
+from hypper.names import AUTO, CONTROL
+from hypper.saved.drift import Reference
 from hypper.saved.model import StudyModel
 from hypper.stats.recipe import RECIPE, recommend
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
-from hypper.study.config.building import MethodSpec, Setting, canonical
-from hypper.study.config.settings import PrepareSettings
-from hypper.study.stages import estimators
-from hypper.study.stages.outcomes import Fold, Recipe
+from hypper.study.config.building import Setting, canonical
+from hypper.study.config.settings import PrepareSettings, Recipe, RefitSettings
+from hypper.study.stages import assessment, estimators
+from hypper.study.stages.evidence import Sample, check_scorable, predict_plainly
+from hypper.study.stages.fit import Fitted, wanted_class
+from hypper.study.stages.outcomes import Fold, read_folds
 from hypper.study.stages.parts import Part
 from hypper.study.stages.selection import rank
-from hypper.tables.schema import Schema
+from hypper.tables.reader import labels_of, read_features_with_cells
+from hypper.tables.schema import Note, Schema
 
-
-class RefitSettings(BaseModel):
-    """The recipes to choose from, and the aim of the threshold."""
-
-    methods: list[Recipe]
-    classifiers: dict[str, MethodSpec]
-    threshold: dict[str, Any]
-    seed: int
+# What was said of how the training file is written holds for the test file too.
+_SHARED_OPTIONS = {"decimal", "day_first", "encoding", "separator", "quotes", "skip"}
 
 
 def refit(task: Task) -> None:
     """Save one dataset's model."""
-    settings = RefitSettings(**task.settings)
-    scores = [store.load(path, "scores")["scores"] for path in task.named("scores/").values()]
-    choice = recommend(pd.concat(scores, ignore_index=True))
-    names = {key: getattr(choice, key) for key in RECIPE}
-    recipe = next(r for r in settings.methods if r.model_dump(include=set(RECIPE)) == names)
-    folds = [fold for fold in recipe.read_folds(task) if fold.validation]
-    chosen = _usual_settings(folds)
-    estimator, features = _fit(task, settings, recipe, *chosen)
-
-    codes, proba = map(np.concatenate, zip(*(fold.validation or () for fold in folds), strict=True))
-    calibration, cut = None, {}
+    settings, part = RefitSettings(**task.settings), Part.load(task.inputs["table"])
+    table = store.load(task.inputs["table"], "classes", "schema", "split_columns")
+    about, fitted = _choose(task, settings, part)
+    estimator, samples, calibration = fitted.estimator, fitted.samples, None
     # Rescaled, a model's reasons would no longer add up to its score.
     if not hasattr(estimator, "explain"):
-        calibration = Calibration.fit(codes, proba, 1 / len({fold.repeat for fold in folds}))
-        proba = calibration.apply(proba)
-    if proba.shape[1] == 2:
-        cut = choose_threshold(codes == 1, proba[:, 1], **settings.threshold)
-    about = names | {"setting": chosen[0] | chosen[1], "test_ap": choice.ap}
-    about |= {"threshold_aim": settings.threshold, "on_validation": cut}
-    table = store.load(task.inputs["table"], "classes", "schema")
-    schema = Schema(**table["schema"]).only(features)
+        calibration = Calibration.fit(samples[0].codes, samples[0].proba)
+        samples = [sample.calibrated(calibration) for sample in samples]
+    cut, at_cut = assessment.set_threshold(samples[0], settings.threshold)
+    schema, columns = Schema(**table["schema"]), list(estimator.feature_names_in_)
+    reference = Reference.of(part.features[columns])
     model = StudyModel(
-        estimator, schema, table["classes"], calibration, cut.get("threshold"), about
+        estimator, schema.only(columns), table["classes"], calibration, cut, about, reference
     )
+    if test := task.inputs.get("test"):
+        notes: list[Note] = []
+        samples = [_test_sample(test, schema, model, part, notes)]
+        at_cut = {} if cut is None else assessment.at_threshold(samples[0], cut)
+        about |= {"test_file": Path(test).name, "test_notes": [n.model_dump() for n in notes]}
+    code = wanted_class(part)
+    about |= assessment.scores(samples[0]) | {
+        "other_rows": list(map(assessment.scores, samples[1:])),
+        "split_columns": table["split_columns"],
+        "target": schema.options.target,
+        "label": table["classes"][code],
+        "threshold_aim": settings.threshold.model_dump(),
+        "at_threshold": at_cut,
+        "gains": assessment.gains_table(samples[0], code),
+        "training_rows": len(part.codes),
+        "training_rate": float(np.mean(part.codes == code)),
+        "unused_columns": _unused(schema, columns),
+        "rules": fitted.rules,
+        "explains": hasattr(model, "explain"),
+    }
     with atomic(task.output) as folder:
         model.save(folder)
 
 
-def _usual_settings(folds: list[Fold]) -> list[Setting]:
-    """Return the method's and the classifier's setting that tuning chose most often."""
+def _choose(task: Task, settings: RefitSettings, part: Part) -> tuple[dict[str, Any], Fitted]:
+    """Return the names and setting of the recipe to save, and its fit."""
+    names = {"scenario": "resampling", "classifier": AUTO, "method": CONTROL}
+    if scores := [store.load(path, "scores")["scores"] for path in task.named("scores/").values()]:
+        choice = recommend(pd.concat(scores, ignore_index=True), settings.alpha)
+        names = {key: getattr(choice, key) for key in RECIPE}
+    if "fitted" in task.inputs and (names["classifier"], names["method"]) == (AUTO, CONTROL):
+        return names | {"setting": {}}, Fitted.load(Path(task.inputs["fitted"]))
+    recipe = next(r for r in settings.methods if r.model_dump(include=set(RECIPE)) == names)
+    folds = [fold for fold in read_folds(recipe, task) if fold.scored]
     votes = Counter(canonical([f.outcome.setting, f.outcome.classifier_setting]) for f in folds)
-    return json.loads(votes.most_common(1)[0][0])
+    setting, own_setting = json.loads(votes.most_common(1)[0][0])
+    fit = partial(_fit, settings, recipe, setting, own_setting, task.threads)
+    return names | {"setting": setting | own_setting}, Fitted.of(fit, part, _held_out(folds))
+
+
+def _held_out(folds: list[Fold]) -> HeldOut:
+    """Take each row's first prediction: later folds and repeats may hold it out again."""
+    splits, probas, seen = [], [], np.zeros(0, dtype=int)
+    for fold in folds:
+        if fold.scored and (fresh := ~np.isin(fold.rows, seen)).any():
+            splits.append((fold.training, fold.rows[fresh]))
+            probas.append(fold.scored[1][fresh])
+            seen = np.append(seen, fold.rows[fresh])
+    return HeldOut(splits, np.vstack(probas), np.ones(len(seen)))
 
 
 def _fit(
-    task: Task, settings: RefitSettings, recipe: Recipe, setting: Setting, own_setting: Setting
-) -> tuple[Any, list[str]]:
-    """Return the recipe's estimator, fitted to all rows, and the columns that it takes."""
-    part, seed, threads = Part.load(task.inputs["table"]), settings.seed, task.threads
+    settings: RefitSettings,
+    recipe: Recipe,
+    setting: Setting,
+    own_setting: Setting,
+    threads: int,
+    part: Part,
+) -> Any:
+    """Return the recipe's estimator, fitted to some rows."""
+    seed = settings.seed
     method = recipe.spec and PrepareSettings(method=recipe.spec, seed=seed, size=recipe.size)
     if method and recipe.scenario == "selection":
         part = part.only(rank(method, setting, part).features(list(part.features), recipe.size))
     encoder = method and estimators.build_encoder(method, threads, part)
-    classifier, types = (
-        settings.classifiers[recipe.classifier],
-        part.types if encoder is None else {},
-    )
+    classifier = settings.classifiers[recipe.classifier]
+    types = part.types if encoder is None else {}
     estimator = estimators.build_classifier(classifier, own_setting, seed, threads, types)
     if method and recipe.scenario == "resampling":
         samplers = estimators.build_samplers(method, setting, part)
@@ -94,4 +132,29 @@ def _fit(
             calibration="rate",
         )
     part.rows.fit(estimator)
-    return estimator, list(part.features)
+    return estimator
+
+
+def _unused(schema: Schema, used: list[str]) -> dict[str, list[str]]:
+    """Name the columns that were left out by the user or a selector; the reader notes its own."""
+    options = schema.options
+    causes = {
+        "drop": options.drop,
+        "folds": [options.group, options.time],
+        "selector": schema.names,
+    }
+    skipped = {None, *used}
+    return {cause: [n for n in names if n not in skipped] for cause, names in causes.items()}
+
+
+def _test_sample(
+    path: str, schema: Schema, model: StudyModel, part: Part, notes: list[Note]
+) -> Sample:
+    given = schema.options.model_dump(include=_SHARED_OPTIONS, exclude_defaults=True)
+    features, cells = read_features_with_cells(path, schema, notes, **given)
+    if (codes := labels_of(cells, schema, model.classes, notes)) is None:
+        raise UserError(f"{path} has no column {schema.options.target!r} to score the model by.")
+    features, codes = features[codes >= 0], codes[codes >= 0].astype(int)
+    check_scorable(codes, f"the labelled rows of {path}")
+    proba = model.predict_typed(features[model.schema.names])
+    return Sample("test", codes, proba, predict_plainly(part, features), np.ones(len(codes)))

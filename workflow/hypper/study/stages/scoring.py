@@ -4,31 +4,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel
 
 from hypper.evaluation.metrics import METRICS, curves, precision_among
 from hypper.precision import average_precision
 from hypper.study.cache import store
 from hypper.study.cache.tasks import Task
 from hypper.study.config.building import canonical
-from hypper.study.stages.outcomes import Fold, Recipe
+from hypper.study.config.settings import ScoreSettings
+from hypper.study.stages.outcomes import Fold, read_folds
 
 NAMES = ["scenario", "dataset", "classifier", "method"]
 _COSTS = ["rows_kept", "prepare_seconds", "fit_seconds", "search_seconds"]
-
-
-class ScoreSettings(BaseModel):
-    """What to score, and by which metrics."""
-
-    methods: list[Recipe]
-    metrics: list[str]
 
 
 def score(task: Task) -> None:
     """Score every method of one dataset and classifier."""
     settings, rows, lines = ScoreSettings(**task.settings), [], []
     for recipe in settings.methods:
-        folds, names = list(recipe.read_folds(task)), {key: getattr(recipe, key) for key in NAMES}
+        folds, names = list(read_folds(recipe, task)), {key: getattr(recipe, key) for key in NAMES}
         about = names | {"family": recipe.family, "size": recipe.size}
         rows += [about | _row(fold, settings.metrics) | _pooled(fold, folds) for fold in folds]
         if scored := [fold.scored for fold in folds if fold.scored]:
