@@ -21,7 +21,7 @@ from hypper.graph.periods import period_variables
 from hypper.graph.variables import BINS, Variables
 from hypper.graph.wording import family_name
 
-_SWEEPS, _SEARCHES = 2, 2
+_SWEEPS, _TOKEN_SWEEPS, _SEARCHES = 2, 3, 2
 # The precisions of the priors on a family's weight (mean 1) and on that of its sizes (mean 0).
 _WEIGHT_PRECISION, _SIZE_PRECISION = 2.0, 30.0
 _LEAST_SPREAD = 0.1
@@ -77,6 +77,9 @@ class AdditiveFit:
         self.backfitting = fit = Backfitting(self.rows, examples, smoothing)
         # Small families go first, so that a large one does not take what they can explain.
         fit.sweep(sorted(self.variables.families, key=self.rows.size), _SWEEPS)
+        # Tokens converge more slowly, as each row has several.
+        if with_tokens := list(filter(has_tokens, fit.terms)):
+            fit.sweep(with_tokens, _TOKEN_SWEEPS)
         self.intersections: list[Family] = []
         for _ in range(_SEARCHES):
             parents = [family for family in self.intersections if len(family) > 1]

@@ -16,7 +16,7 @@ _SEPARATOR = re.compile(r"[,;|]")
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_IDEOGRAPHS}]|[^\W{_IDEOGRAPHS}]+(?:['’.][^\W{_IDEOGRAPHS}]+)*")
-_MOST_TOKENS = 50_000
+_STEM, _MOST_TOKENS = 4, 50_000
 _VALUES_LOOKED_AT = 5000
 
 
@@ -27,6 +27,12 @@ def tokens_of(cell: Any, kind: str) -> list[str]:
     if kind == TEXT:
         return _WORD.findall(str(cell))
     return [tag for item in _SEPARATOR.split(str(cell)) if (tag := item.strip(" \t\r\n[]{}'\""))]
+
+
+def forms_of(token: str, kind: str) -> list[str]:
+    """Return a token's hyperedges. A word's beginning is one too, as a stem in any language."""
+    folded = token.casefold()
+    return [folded, f"{folded[:_STEM]}-"] if kind == TEXT and len(folded) >= _STEM else [folded]
 
 
 def token_kind(values: pd.Index, counts: np.ndarray) -> str | None:
@@ -84,4 +90,4 @@ class Vocabulary:
 
 
 def _folded(cell: Any, kind: str) -> set[str]:
-    return {token.casefold() for token in tokens_of(cell, kind)}
+    return {form for token in tokens_of(cell, kind) for form in forms_of(token, kind)}

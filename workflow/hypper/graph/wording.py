@@ -17,7 +17,7 @@ from hypper.graph.families import (
     Rows,
     Variable,
 )
-from hypper.graph.tokens import tokens_of
+from hypper.graph.tokens import forms_of, tokens_of
 
 _NAMES = {"weekday": list(calendar.day_name), "month": list(calendar.month_name)}
 _MOST_TOKENS = 2
@@ -51,11 +51,14 @@ def token_phrases(rows: Rows, family: Family, terms: np.ndarray, signs: np.ndarr
     name = variable_name(variable, rows.table.columns)
     term_of = dict(zip(vocabulary.tokens, terms.tolist(), strict=False))
     cells, phrases = rows.values(variable), []
+
+    def term(token: str) -> float:
+        return sum(term_of.get(form, 0) for form in forms_of(token, vocabulary.kind))
+
     for cell, is_missing, sign in zip(cells, cells.isna(), signs, strict=True):
-        tokens = {} if is_missing else {t.casefold(): t for t in tokens_of(cell, vocabulary.kind)}
-        best = sorted(tokens, key=lambda token: -sign * term_of.get(token, 0))[:_MOST_TOKENS]
-        listed = ", ".join(tokens[token] for token in best)
-        phrases.append(f"{name} has {listed}" if best else f"{name} is missing")
+        tokens = dict.fromkeys([] if is_missing else tokens_of(cell, vocabulary.kind))
+        best = sorted(tokens, key=term, reverse=bool(sign >= 0))[:_MOST_TOKENS]
+        phrases.append(f"{name} has {', '.join(best)}" if best else f"{name} is missing")
     return np.array(phrases, dtype=object)
 
 
