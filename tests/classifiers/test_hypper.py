@@ -110,6 +110,15 @@ def test_noise_seldom_yields_an_intersection():
     assert sum(bool(HypperClassifier().fit(*noise(seed)).intersections_) for seed in range(30)) <= 4
 
 
+def test_hundreds_of_noise_columns_cost_little():
+    X, y, _ = additive(1000, 0)
+    new_X, new_y, chance = additive(3000, 1)
+    noise = pd.DataFrame(np.random.default_rng(2).integers(3, size=(3000, 400)), dtype="category")
+    noise = noise.add_prefix("noise")
+    risk = HypperClassifier().fit(X.join(noise), y).predict_proba(new_X.join(noise))
+    assert log_loss(new_y, risk) < log_loss(new_y, chance) + 0.015
+
+
 def test_the_gap_between_two_prices_is_found():
     rng = np.random.default_rng(0)
     price = rng.uniform(1000, 9000, 3000)

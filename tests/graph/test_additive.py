@@ -28,7 +28,7 @@ def test_backfitting_solves_ridge_logistic_regression_for_each_fold(monkeypatch,
     first, second = (Factor(Variable((place,))) for place in (0, 1))
     families = [(first,), (first, second), (Factor(Variable((2,), "tags")),)]
     weights, rows = rng.uniform(0.5, 2, 400), Rows(table)
-    fit = backfitting.Backfitting(rows, examples(table, labels, weights), 1.0)
+    fit = backfitting.Backfitting(rows, examples(table, labels, weights), 1.0, 3)
     fit.sweep(families, 150)
     design = sparse.hstack([rows.incidence(family) for family in families]).toarray()
     for held_out in (fit.folds == 0, fit.folds == 3):

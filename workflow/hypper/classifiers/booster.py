@@ -38,7 +38,7 @@ class Booster(Savable, MixedInputMixin, ClassifierMixin, BaseEstimator, ABC):
         """Fit to a table as it comes. Models of several samples may share one table's `coder`."""
         params = self.checked_params()
         rows = Rows.of(check_table(self, X, reset=True), y, sample_weight)
-        self.classes_ = rows.classes.labels
+        self.classes_, self._minority = rows.classes.labels, rows.classes.minority
         self.coder_: CategoryCodes = coder or rows.coder
         self.booster_ = self._train(rows, params)
         return self

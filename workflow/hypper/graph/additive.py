@@ -8,6 +8,7 @@ values, which mends what the penalties got wrong.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ _SWEEPS, _TOKEN_SWEEPS, _SEARCHES = 2, 3, 2
 _WEIGHT_PRECISION, _SIZE_PRECISION = 2.0, 30.0
 _LEAST_SPREAD = 0.1
 # The weights are few, so a sample serves. In a wide table the weakest families share one.
-_MOST_WEIGHTS, _MOST_CELLS = 150, 1 << 24
+_MOST_STRONG, _MOST_CELLS = 200, 1 << 24
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,8 @@ class AdditiveFit:
         the credit for a period's rate, but are in no intersection and give no ratings.
     intersections : list
         The families that the search chose.
-    strengths : dict
-        The variance of each family's terms, strongest first.
+    strong : list
+        The families by the variance of their terms. In a wide table, only the clearly useful ones.
     """
 
     def __init__(
@@ -74,7 +75,9 @@ class AdditiveFit:
         self.periods = period_variables(self.rows, self.variables, examples)
         for variable in self.periods:
             del self.variables.resolutions[variable]
-        self.backfitting = fit = Backfitting(self.rows, examples, smoothing)
+        self.backfitting = fit = Backfitting(
+            self.rows, examples, smoothing, len(self.variables.families)
+        )
         # Small families go first, so that a large one does not take what they can explain.
         fit.sweep(sorted(self.variables.families, key=self.rows.size), _SWEEPS)
         # Tokens converge more slowly, as each row has several.
@@ -88,8 +91,12 @@ class AdditiveFit:
             self.intersections += found
             if not found:
                 break
-        strengths = {family: fit.strength(family) for family in fit.terms}
-        self.strengths = dict(sorted(strengths.items(), key=lambda item: -item[1]))
+        self.strong = sorted(fit.terms, key=fit.strength, reverse=True)
+        if len(self.strong) > _MOST_STRONG:
+            # The best of very many would be lucky ones, so each must be beyond chance.
+            least = np.log(len(self.strong))
+            clear = (f for f in self.strong if f in self.intersections or self._gain(f) > least)
+            self.strong = list(islice(clear, _MOST_STRONG))
 
     def model(self) -> AdditiveModel:
         """Return the model of all rows."""
@@ -104,7 +111,7 @@ class AdditiveFit:
 
     def intersection_names(self) -> list[str]:
         """Name the chosen families, strongest first."""
-        chosen = [family for family in self.strengths if family in self.intersections]
+        chosen = [family for family in self.strong if family in self.intersections]
         return list(dict.fromkeys(family_name(f, self.examples.table.columns) for f in chosen))
 
     def held_out_scores(self) -> np.ndarray:
@@ -123,8 +130,8 @@ class AdditiveFit:
 
         How rare a value is often says as much as its rate, and all that is known of a new value.
         """
-        ranked = list(self.strengths)
-        strong, weak = ranked[:_MOST_WEIGHTS], ranked[_MOST_WEIGHTS:]
+        strong = self.strong
+        weak = [family for family in self.backfitting.terms if family not in strong]
         summands: list[tuple[list[Family], Any]] = [([family], None) for family in strong]
         sized = [([f], self._size_slope(f)) for f in strong if self._has_small_hyperedges(f)]
         return summands + [(weak, None)] * bool(weak) + sized
@@ -155,6 +162,14 @@ class AdditiveFit:
         if slope is None:
             return sum(map(self.backfitting.held_out_terms, families))
         return np.outer(self._log_sizes(families[0])[1], slope)
+
+    def _gain(self, family: Family) -> float:
+        """Return the log-likelihood that a family's held-out terms win alone, at best."""
+        targets, weights = self.examples.targets, self.examples.weights[:, None]
+        terms, rates = weights * self.backfitting.held_out_terms(family), targets.mean(axis=0)
+        terms = terms - terms.mean(axis=0)
+        slope = max(0.0, float(np.vdot(targets - rates, terms)))
+        return slope**2 / (2 * float(np.vdot(rates * (1 - rates) * terms, terms)) + 1e-12)
 
     def _has_small_hyperedges(self, family: Family) -> bool:
         if has_tokens(family) or is_binned(family):

@@ -16,11 +16,12 @@ from hypper.graph.families import Family, Rows, has_tokens, is_binned
 from hypper.graph.logistic import base_scores, risks
 
 FOLDS = 5
-_FIRST_PENALTY, _FIRST_TOKEN_PENALTY, _PENALTY_RANGE = 10.0, 1.0, (0.1, 1e4)
+_FIRST_PENALTY, _FIRST_TOKEN_PENALTY, _PENALTY_RANGE = 10.0, 1.0, (0.1, 1e5)
 # A weak prior on the penalty, worth half a parameter.
 _PRIOR_PARAMETERS, _PRIOR_PENALTY = 0.5, 30.0
 # Families overlap, so each counts more effective parameters than are its own.
 _OWN_SHARE = 0.6
+_USUAL_WIDTH = 60
 _LONGEST_STEP, _CONJUGATE_STEPS = 1.5, 6
 
 
@@ -34,7 +35,9 @@ class Backfitting:
         For each family, an array of hyperedges × models × outcomes.
     """
 
-    def __init__(self, rows: Rows, examples: Examples, smoothing: float) -> None:
+    def __init__(self, rows: Rows, examples: Examples, smoothing: float, width: int) -> None:
+        # The wider the table, the likelier that a column is noise.
+        self._doubt = max(1, width / _USUAL_WIDTH)
         self.rows, self.examples, self.smoothing = rows, examples, smoothing
         self.folds = examples.folds(FOLDS)
         trains = self.folds[:, None] != np.arange(self.folds.max() + 2)
@@ -84,7 +87,7 @@ class Backfitting:
         incidence, is_new = self.rows.incidence(family), family not in self.terms
         if is_new:
             self.terms[family] = np.zeros((incidence.shape[1], *self._scores.shape[1:]), np.float32)
-            first = _FIRST_TOKEN_PENALTY if has_tokens(family) else _FIRST_PENALTY
+            first = _FIRST_TOKEN_PENALTY if has_tokens(family) else _FIRST_PENALTY * self._doubt
             self._penalties[family] = np.full((self._scores.shape[1], 1), first, np.float32)
         terms, penalty = self.terms[family], self._penalties[family]
         row_gradient, row_hessian = self._slopes()
@@ -108,7 +111,9 @@ class Backfitting:
         self._scores += _product(incidence, step)
         if not is_new:
             pulled = np.tensordot(precision, terms, 1) if is_binned(family) else terms
-            squares = np.einsum("hmo,hmo->m", terms, pulled) + _PRIOR_PARAMETERS / _PRIOR_PENALTY
+            squares = np.einsum("hmo,hmo->m", terms, pulled) + _PRIOR_PARAMETERS / (
+                _PRIOR_PENALTY * self._doubt
+            )
             penalty[:, 0] = ((parameters + _PRIOR_PARAMETERS) / squares).clip(*_PENALTY_RANGE)
 
 

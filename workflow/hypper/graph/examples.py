@@ -12,6 +12,8 @@ from hypper.frames.quantities import is_quantity
 from hypper.graph.encoding import encode_column
 
 _BLOCKS_PER_FOLD = 5
+# Fewer distinct rows than this may be all that some redundant columns allow.
+_MANY_PATTERNS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +111,7 @@ class Examples:
         distinct = int(is_first.sum())
         repeats, conflicts = len(order) - distinct, distinct - len(pd.unique(content))
         are_copies = conflicts <= 0.01 * repeats and chance_of_twin * distinct < 0.01
-        is_first |= not are_copies or distinct < len(order) / 5
+        is_first |= not are_copies or distinct < min(len(order) / 5, _MANY_PATTERNS)
         places = np.full(len(self), -1)
         places[order] = np.cumsum(is_first) - 1
         weights = np.bincount(places[order], self.weights[order])

@@ -70,6 +70,7 @@ class _Search:
         self.hessian = self.weights * self.risk * (1 - self.risk)
         self.folds = None if examples.are_independent else model.folds[self.sample]
         self.gains: dict[Family, float] = {}
+        self._gains_alone: dict[Factor, float] = {}
         self._codes: dict[Factor, np.ndarray] = {}
 
     def score(self, candidates: Iterable[Family]) -> None:
@@ -77,7 +78,8 @@ class _Search:
             family = tuple(sorted(factors))
             is_new = family not in self.gains and family not in self.model.terms
             if is_new and not _is_redundant(family):
-                self.gains[family] = self._gain(family)[0]
+                inherited = max(map(self._alone, family)) if len(family) > 1 else 0
+                self.gains[family] = self._gain(family)[0] - inherited
 
     def passing(self, share: float = 1.0) -> list[Family]:
         # The best gain that noise gives grows with the log of the number of candidates.
@@ -96,6 +98,12 @@ class _Search:
             if len(chosen) == _MOST_CHOSEN:
                 break
         return chosen
+
+    def _alone(self, factor: Factor) -> float:
+        """Return what a factor still gains by itself, which its intersections would inherit."""
+        if factor not in self._gains_alone:
+            self._gains_alone[factor] = self._gain((factor,))[0]
+        return self._gains_alone[factor]
 
     def _gain(self, family: Family) -> tuple[float, list[np.ndarray], float]:
         """Return the gain, each outcome's steps, and the multiple of them that gains it."""

@@ -123,7 +123,7 @@ class Ratings:
 def list_features(fit: AdditiveFit) -> list[Feature]:
     """List the features of a model's strongest families, in the table's order."""
     n_outcomes = fit.examples.targets.shape[1]
-    strong = [f for f in fit.strengths if f[0].variable not in fit.periods][
+    strong = [f for f in fit.strong if f[0].variable not in fit.periods][
         : max(20, _MOST_RATES // n_outcomes)
     ]
     in_order = sorted(strong, key=lambda family: (len(family), family))

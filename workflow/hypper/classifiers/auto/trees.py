@@ -43,6 +43,7 @@ class Design:
     used: np.ndarray
     data: lightgbm.Dataset
     settings: dict[str, Any]
+    cells: int
 
     @classmethod
     def of(
@@ -72,12 +73,11 @@ class Design:
         data = lightgbm.Dataset(
             matrix[used].T, labels, weight=weights, categorical_feature=categories
         )
-        return cls(used, data, settings)
+        return cls(used, data, settings, len(used) * len(labels))
 
     def on(self, threads: int) -> dict[str, Any]:
         """Return the settings for at most so many threads."""
-        cells = len(self.used) * np.size(self.data.label)
-        return self.settings | {"num_threads": min(threads, 1 + cells // _CELLS_PER_THREAD)}
+        return self.settings | {"num_threads": min(threads, 1 + self.cells // _CELLS_PER_THREAD)}
 
 
 @dataclass(frozen=True)
