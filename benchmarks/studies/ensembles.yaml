@@ -18,3 +18,4 @@ classifier_catalogue:
     input: table
   balanced_bagging: {estimator: "benchmarks/ensembles.py:balanced_bagging", input: table}
   self_paced: {estimator: "benchmarks/ensembles.py:self_paced", input: table}
+both_halves: false

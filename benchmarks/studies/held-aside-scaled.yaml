@@ -5,3 +5,4 @@ selectors: []
 classifiers: [lightgbm]
 repeats: 8
 repeats_per_job: 16
+both_halves: false

@@ -7,6 +7,7 @@ selectors: []
 classifiers: [auto, hypper, lightgbm_default, catboost_default, autogluon, autogluon_strongest]
 
 folds_run: 1
+both_halves: false  # compare.py takes each half by itself
 max_train_rows: 40000
 repeats: 2
 # Small tables are noisier, and cheaper.
@@ -16,7 +17,7 @@ repeats_for:
   - {datasets: [hr, amazon], repeats: 3}
   # Undersampling is for the two boosters on the large tables.
   - {samplers: [random_under, rated_importance], datasets: [german, churn, hr], repeats: 0}
-  - {samplers: [random_under, rated_importance], classifiers: [auto, hypper, autogluon], repeats: 0}
+  - {samplers: [random_under, rated_importance], classifiers: [hypper, autogluon], repeats: 0}
   - {samplers: [random_under], classifiers: [catboost_default], repeats: 0}
   # It costs several times the preset.
   - {classifiers: [autogluon_strongest], repeats: 0}

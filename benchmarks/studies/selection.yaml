@@ -18,3 +18,4 @@ selector_catalogue:
 classifier_catalogue:
   lightgbm:
     params: {}
+both_halves: false

@@ -8,3 +8,4 @@ repeats_per_job: 16
 classifier_catalogue:
   catboost:
     params: {iterations: 199}
+both_halves: false

@@ -9,3 +9,4 @@ repeats_per_job: 16
 classifier_catalogue:
   lightgbm:
     params: {}
+both_halves: false

@@ -15,3 +15,4 @@ sampler_catalogue:
 classifier_catalogue:
   lightgbm:
     params: {}
+both_halves: false
