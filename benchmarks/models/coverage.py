@@ -12,7 +12,9 @@ from sklearn.metrics import average_precision_score
 import hypper
 
 TABLES = ["amazon", "adult", "banking", "hr", "churn", "diabetes", "promotion", "travel"]
-ROWS, DRAWS, SIMULATIONS = 4000, 4, 20
+ROWS = 3000
+# The interval was designed on other seeds, and on 4,000 rows.
+DRAWS, SIMULATIONS = range(100, 105), range(100, 130)
 
 # A kind of case, a table with its `outcome`, and the column that holds its times, if any.
 Case = tuple[str, pd.DataFrame, str | None]
@@ -35,14 +37,14 @@ def cases(mirror: str | None) -> Iterator[Case]:
     """The first half of each table trains, and the second is fresh."""
     for name in TABLES:
         table = read(name, mirror)
-        for seed in range(DRAWS):
+        for seed in DRAWS:
             yield "Public tables", table.sample(2 * ROWS, random_state=seed), None
     for name, time in [("kick", "PurchDate"), ("noshow", "AppointmentDay")]:
         table = read(name, mirror)
-        for seed in range(DRAWS):
+        for seed in DRAWS:
             sample = table.sample(2 * ROWS, random_state=seed).sort_values(time)
             yield "Public tables, later rows", sample, time
-    for seed in range(SIMULATIONS):
+    for seed in SIMULATIONS:
         yield "Simulations", simulated(seed, 0).sample(frac=1, random_state=seed), None
         yield "Simulations with drift, later rows", simulated(seed, 0.1), "day"
 

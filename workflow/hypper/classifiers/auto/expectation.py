@@ -9,6 +9,9 @@ from hypper.precision import falling
 _DRAWS = 100
 # The normal quantile of 90%, for the difference between two samples: the held-out and the fresh.
 _SPREADS = 1.645 * 2**0.5
+# Cross-validation varies more than its bootstrap shows, as its fits share rows, and it errs low, as
+# each fit lacks some. These widen the two sides. With times, the allowance for drift covers both.
+_WIDENING = np.array([1.1, 1.55])
 # Periods differ by more than chance, and a few of them cannot show by how much: in log-odds of AP.
 _PERIODS, _LEAST_DRIFT = 4, 0.1
 
@@ -56,7 +59,8 @@ def expected_precision(
         between = np.var(scores, ddof=1) - len(scores) * spread**2 if len(scores) > 1 else 0
         spread = np.sqrt(spread**2 + max(between / 2, _LEAST_DRIFT**2))
     estimate = score(1.0)
-    low, high = expit(log_odds(1.0) + _SPREADS * spread * np.array([-1, 1]))
+    sides = np.array([-1, 1]) * (_WIDENING if times is None else 1)
+    low, high = expit(log_odds(1.0) + _SPREADS * spread * sides)
     return estimate, (float(min(low, estimate * (1 - 2 * margin))), float(max(high, estimate)))
 
 
