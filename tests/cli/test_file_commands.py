@@ -280,3 +280,16 @@ def test_help_loads_no_heavy_library():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "resample" in done.stdout
     assert not re.findall(r"\| +(pandas|numpy|sklearn|snakemake)$", done.stderr, re.MULTILINE)
+
+
+def test_synthetic_times_are_times_and_a_lost_cache_is_named(command, tmp_path, monkeypatch):
+    rows = [f"{row // 6 + 8}:{row % 6}7,{int(row % 4 == 0)}" for row in range(60)]
+    (file := tmp_path / "calls.csv").write_text("\n".join(["at,y", *rows]))
+    monkeypatch.setattr("hypper.tables.writing.destination.user_cache_path", lambda _: file / "no")
+    out = tmp_path / "out.csv"
+    arguments = ["resample", file, "--target", "y", "--method", "smote", "--out", out]
+    command(*arguments)
+    times = pd.to_datetime(pd.read_csv(out)["at"], format="%H:%M")
+    assert times.nunique() > 60
+    assert times.dt.hour.between(8, 17).all()
+    assert f"cannot write to {file / 'no'}" in command(*arguments, status=1)

@@ -83,11 +83,11 @@ def test_as_many_rows_out_as_in_with_cells_as_given(command, study, tmp_path):
     [("mall,gold,,1,2024-01-01", "--allow-empty"), ("mall,gold,1,1,11/13/2024", "--month-first")],
 )
 def test_a_stop_names_the_flag_that_goes_on(command, study, tmp_path, row, flag):
-    (new := tmp_path / "new.csv").write_text(f"shop,tier,amount,visits,day\n{row}\n")
+    (new := tmp_path / "new.csv").write_text(f"shop,tier,amount,visits,day\n{row}\n{row}\n")
     arguments = ["predict", study, new, "--out", out := tmp_path / "o.csv"]
     assert flag in command(*arguments, status=1)
     assert not out.exists()
-    assert "Wrote 1 row" in command(*arguments, flag)
+    assert "Wrote 2 rows" in command(*arguments, flag)
 
 
 @pytest.mark.parametrize(

@@ -173,3 +173,13 @@ def test_a_result_in_the_callers_library():
 def test_a_lazy_frame_is_refused():
     with pytest.raises(TypeError, match="collect"):
         as_table(pl.LazyFrame({"a": [1]}))
+
+
+@pytest.mark.parametrize("convert", [LIBRARIES["backed"], lambda table: table.to_batches()[0]])
+def test_samplers_keep_views_and_batches(sampler, convert):
+    shops = np.resize(["web", "mall", "kiosk"], 60)
+    frame = convert(pa.table({"shop": pa.array(shops.tolist(), pa.string_view()), "kg": range(60)}))
+    rows = sampler.fit_resample(frame, np.arange(60) < 15)[0]
+    assert (type(rows), types_of(rows)) == (type(frame), types_of(frame))
+    taken = sampler.sample_indices_
+    assert as_table(rows)["shop"].tolist()[: len(taken)] == shops[taken].tolist()

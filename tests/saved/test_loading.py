@@ -3,12 +3,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import hypper
 from hypper.errors import UserError
 from hypper.saved.loading import load_study_model
-from hypper.tables.reader import read_features
+from hypper.saved.model import StudyModel
+from hypper.tables.options import ReadOptions
+from hypper.tables.reader import read_features, read_table
 
 OLD = Path(__file__).with_name("format1")
 
@@ -91,3 +94,34 @@ def test_a_model_from_python_reads_cells_by_todays_rules(tmp_path, make_orders, 
     getattr(new.assign(visits=None), f"to_{ending}")(path, index=False)
     with pytest.raises(UserError, match="'visits' has no value"):
         read_features(path, model.schema)
+
+
+@pytest.fixture
+def with_none(tmp_path, make_orders):
+    """A file with gaps, and with a level that pandas reads as one."""
+    X = make_orders()[["shop", "amount", "returned"]]
+    cover = np.where(X["returned"] == "yes", "None", np.resize(["Full", "Basic"], len(X)))
+    cover[::5], cover[1::50] = "Full", ""
+    X.assign(cover=cover).to_csv(path := tmp_path / "orders.csv", index=False)
+    return path
+
+
+def test_text_that_pandas_read_as_missing_scores_alike_from_a_file(tmp_path, with_none):
+    X = pd.read_csv(with_none)
+    y = X.pop("returned")
+    (fitted := hypper.HypperClassifier().fit(X, y)).save(tmp_path / "model")
+    model, notes, expected = load_study_model(tmp_path / "model"), [], fitted.predict_proba(X)
+    proba = model.predict_typed(read_features(with_none, model.schema, notes))
+    np.testing.assert_array_equal(proba, expected)
+    assert not notes
+    np.testing.assert_array_equal(fitted.predict_proba(pl.read_csv(with_none)[list(X)]), expected)
+
+
+def test_a_gap_is_in_doubt_only_where_pandas_read_it(with_none):
+    table = read_table(with_none, ReadOptions(target="returned", screen=False))
+    fitted = hypper.HypperClassifier().fit(table.features, table.labels)
+    model = StudyModel(fitted, table.schema, ["no", "yes"])
+    proba = model.predict_proba(pl.read_csv(with_none))
+    np.testing.assert_array_equal(proba, fitted.predict_proba(table.features))
+    with pytest.raises(UserError, match="keep_default_na"):
+        model.predict_proba(pd.read_csv(with_none))

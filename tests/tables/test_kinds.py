@@ -27,6 +27,9 @@ def values(table):
         (["$1,200.50", "-$3", "($4)", "$-5", "6"], [1200.5, -3, -4, -5, 6]),
         (["1,5 €", "2 €"], [1.5, 2]),
         (["12 kg", "3.5kg"], [12, 3.5]),
+        (["250g", "1200g"], [250, 1200]),
+        (["1.82m", "1.6 m"], [1.82, 1.6]),
+        (["64GB", "128 GB"], [64, 128]),
         ([" $51.48 ", " $-   ", "$ -"], [51.48, 0, 0]),
         (["1,5 €", " -   € "], [1.5, 0]),
         (["51.48元", "7元"], [51.48, 7]),
@@ -183,3 +186,18 @@ def test_overrides(read_column):
     assert values(read_column(["-1", "2"], missing=[-1])).isna().tolist() == [True, False]
     with pytest.raises(UserError, match="'a' on line 2 is not a number"):
         read_column(["a", "b"], types={"x": "number"})
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2024-01-31 22:30:05,250",
+        "2024-01-31-22.30.05.250000",
+        "31/01/2024 22.30.05.25",
+        "Jan 31, 2024 10:30:05.25 PM PST",
+        "2024-01-31 22:30:05.25 CET",
+    ],
+)
+def test_timestamps_of_logs_and_databases(read_column, cell):
+    read = values(read_column([cell, "0000-00-00 00:00:00"]))
+    assert read.tolist() == [pd.Timestamp("2024-01-31 22:30:05.25"), pd.NaT]

@@ -77,7 +77,8 @@ def test_other_rows_columns_and_formats_never_change_a_value(schema, tmp_path, s
         ("kg", ["kg|x", "1,234|a"], {"decimal": ","}, [1.234]),
         ("kg", ["kg,x", "1,a", ",", "", "2,b"], {}, [1, None, 2]),
         ("kg", ["x,kg", "a,1", "Total,2"], {}, [1, 2]),
-        ("kg", ["kg,x", "#REF!,a"], {"allow_empty": True}, [None]),
+        ("kg", ["kg,x", "#REF!,a", ",b"], {"allow_empty": True}, [None, None]),
+        ("kg", ["kg,x", ",a"], {}, [None]),
         ("kg", ["kg,x", "1,a", "-9,a"], {"missing": ["-9"]}, [1, None]),
         ("kg", ["web,2.5,1,1%,2024-01-01"], {"header": False}, [2.5]),
         ("price", ["price,x", '"20,041","1,2"'], {}, [20041]),
@@ -103,7 +104,7 @@ def test_values(schema, save, name, lines, flags, expected):
         ("rate", ["rate", *["0.5"] * 50, "15"], "'15' on line 52 has no unit"),
         ("day", ["day", *["03/11/2024"] * 30, "11/13/2024"], "line 32 .*--month-first"),
         ("kg", ["kg,x", *["#REF!,a"] * 50], "'kg' has no value.*--allow-empty"),
-        ("shop", ["shop,x", ",a"], "'shop' has no value"),
+        ("shop", ["shop,x", ",a", ",b"], "'shop' has no value"),
         ("shop", ["shop,x", "#N/A,a", "NULL,a"], "'shop' has no value"),
     ],
 )
@@ -206,3 +207,34 @@ def test_a_schema_of_the_first_release(save, tmp_path):
     schema.columns = [ColumnSchema(name="lists", kind="category", levels=["['a', 'b']", "[]"])]
     lists = read_frame(pd.DataFrame({"lists": [[], ["a", "b"]]}), schema)["lists"]
     assert lists.cat.codes.tolist() == [1, 0]
+
+
+def test_a_usual_gap_in_a_lone_row_gets_no_warning(read, save):
+    schema, notes = read("a,b,y\n1,,0\n2,x,1\n3,z,0\n").schema, []
+    read_features(save("a,b,c\n,,1\n"), schema, notes)
+    assert [note.column for note in notes if note.column] == ["a"]
+
+
+def test_times_of_day_are_hours_in_any_form(read_column, save):
+    table = read_column(f"{minutes // 60}:{minutes % 60:02}:00" for minutes in range(0, 1440, 15))
+    assert table.features["x"].tolist() == [quarter / 4 for quarter in range(96)]
+    new = save("x\n22:30\n10:30:00 PM\n12:15 am\n1 day, 0:45:00\n")
+    assert read_features(new, table.schema)["x"].tolist() == [22.5, 22.5, 0.25, 24.75]
+    with pytest.raises(UserError, match=r"'0\.9375' on line 2"):
+        read_features(save("x\n0.9375\n"), table.schema)
+
+
+@pytest.mark.parametrize(
+    ("trained", "new", "expected"),
+    [
+        (["Yes", "No"], ["TRUE", "0", "y", "maybe"], ["Yes", "No", "Yes", "maybe"]),
+        (["T", "F"], ["yes", "False", "N"], ["T", "F", "N"]),
+        (["a", "None", ""], ["NULL", "NA", "None"], [None, None, "None"]),
+        (["ZA", "BW"], ["NA", "ZA"], ["NA", "ZA"]),
+        (["20", "800"], ["1,200", "3"], [1200, 3]),
+    ],
+)
+def test_other_spellings_of_what_training_had(read_column, save, trained, new, expected):
+    path = save("x,other\n" + "".join(f'"{cell}",1\n' for cell in new))
+    features = read_features(path, read_column(trained).schema)
+    assert list(map(comparable, features["x"])) == expected

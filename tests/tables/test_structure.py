@@ -52,6 +52,8 @@ RECENT = days("2023-01-01", 500)
         ({"YearBuilt": cycle(2014, 2015), "month": cycle(1, 2, 3)}, None),
         ({"dateOfBirth": RECENT, "card_expiry": RECENT, "last_login": RECENT}, None),
         ({"DUEDATE": RECENT, "lastlogin": RECENT, "datehired": RECENT, "update": RECENT}, None),
+        ({"fecha_nac": RECENT, "data_di_nascita": RECENT, "earliest_cr_line": RECENT}, None),
+        ({"arrival_date_year": cycle(2015, 2016, 2017)}, "arrival_date_year"),
         ({"column_3": days("1940-01-01", 20_000)}, None),
         ({"date": RECENT.where(np.where(Y, 0.4, 0.02) > CHANCE)}, None),
         ({"year": np.where(Y, 2023, cycle(2023, 2024))}, None),
@@ -68,6 +70,8 @@ def test_the_time_of_a_row(table_with, columns, expected):
     [
         ({"customer_id": CUSTOMER}, "customer_id"),
         ({"spend_per_user": INCOME, "customer": CUSTOMER}, "customer"),
+        ({"account": INCOME}, None),
+        ({"buyer_id": CUSTOMER}, "buyer_id"),
         ({"Device": [f"D{i}" for i in CUSTOMER]}, "Device"),
         ({"PatientNbr": CUSTOMER, "y": BAD_CUSTOMER}, "PatientNbr"),
         ({"income": INCOME, "y": BAD_CUSTOMER ^ (CHANCE < 0.01)}, "income"),
@@ -117,3 +121,11 @@ MARKED = Y & (CHANCE < 0.7)
 def test_a_column_that_gives_most_positives_away(table_with, values, is_leak):
     assert ("x" not in table_with({"x": values}).features) == is_leak
     assert "x" in table_with({"x": values}, keep=["x"]).features
+
+
+def test_amounts_ranks_and_times_are_no_identifiers(table_with):
+    distinct = np.random.default_rng(2).permutation(ROWS)
+    times = pd.to_datetime(distinct * 61, unit="s").strftime("%H:%M:%S")
+    columns = {"balance_account": 200_000 + 7 * distinct, "sales_rank": distinct, "called": times}
+    table = table_with(columns | {"account": 200_000 + 7 * distinct})
+    assert list(table.features) == ["shop", "kg", *columns]

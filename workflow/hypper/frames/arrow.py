@@ -48,14 +48,18 @@ def to_arrow(column: pd.Series, kind: pa.DataType) -> pa.Array | pa.ChunkedArray
     return pa.array(column, from_pandas=True).cast(kind, safe=False)
 
 
+def without_view(kind: pa.DataType) -> pa.DataType:
+    """Return the type to copy a view type to, since Arrow cannot take rows from a view."""
+    if types.is_string_view(kind):
+        return pa.large_string()
+    return pa.large_binary() if types.is_binary_view(kind) else kind
+
+
 def take(data: Any, rows: np.ndarray) -> Any:
-    """Return some rows of an array or a table. Arrow's own `take` lacks the view types."""
+    """Return some rows of an array or a table."""
     if isinstance(data, pa.Table | pa.RecordBatch):
         return data.from_arrays([take(column, rows) for column in data.columns], schema=data.schema)
-    copied = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
-    if types.is_string_view(data.type) or types.is_binary_view(data.type):
-        return data.cast(copied[data.type]).take(rows).cast(data.type)
-    return data.take(rows)
+    return data.cast(without_view(data.type)).take(rows).cast(data.type)
 
 
 def hashable(cell: Any) -> Any:

@@ -10,7 +10,7 @@ from pandas.api.types import is_object_dtype
 
 from hypper.frames.arrow import plain
 from hypper.frames.containers import with_columns
-from hypper.frames.levels import MISSING, UNSEEN, Levels
+from hypper.frames.levels import MISSING, NA_TEXTS, UNSEEN, Levels
 from hypper.frames.quantities import EXACT_FLOATS, NUMBER, as_quantity, kind_of, parse
 
 # Of more texts than this, only those that could come back in another type are remembered.
@@ -75,7 +75,7 @@ class _Column:
             return False
         if self.levels is None or not isinstance(dtype, pd.StringDtype):
             return True
-        return not (self.levels.is_yes_or_no or self.levels.has_digit_texts)
+        return not (self.levels.is_yes_or_no or self.levels.has_digit_texts or self.missing_share)
 
     def convert(self, column: pd.Series) -> pd.Series:
         if self.levels is not None:
@@ -106,6 +106,9 @@ class _Column:
 
     def _categories(self, column: pd.Series, levels: Levels) -> pd.Series:
         found, distinct, places = levels.find(column)
+        if self.missing_share:
+            # Training's gaps may be such texts, as another library's reader would have kept them.
+            places[(places == UNSEEN) & distinct.isin(["", *NA_TEXTS])] = MISSING
         cells = distinct.to_numpy(dtype=object, copy=True)
         if levels.values.inferred_type in ("string", "integer"):
             as_text = levels.values.inferred_type == "string"
@@ -131,7 +134,7 @@ def _remembered(column: pd.Series) -> tuple[pd.Index, bool]:
     if len(values) <= _MANY_TEXTS or values.inferred_type != "string":
         return values, True
     # A few others stay as examples for messages.
-    convertible = values.str.fullmatch(_CONVERTIBLE)
+    convertible = values.str.fullmatch(_CONVERTIBLE) | values.isin(["", *NA_TEXTS])
     return values[convertible | (np.arange(len(values)) < 3)], False
 
 

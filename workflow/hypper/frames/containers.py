@@ -98,7 +98,8 @@ def append(table: Any, new: pd.DataFrame) -> Any:
     frame = foreign(table)
     if isinstance(native := frame.to_native(), pa.Table):
         arrays = [to_arrow(new[field.name], field.type) for field in native.schema]
-        return pa.concat_tables([native, pa.table(arrays, schema=native.schema)])
+        joined = pa.concat_tables([native, pa.table(arrays, schema=native.schema)])
+        return joined if isinstance(table, pa.Table) else joined.combine_chunks().to_batches()[0]
     made = [_made_like(series, new[series.name]) for series in frame.iter_columns()]
     return nw.concat([frame, nw.concat(made, how="horizontal")]).to_native()
 

@@ -19,6 +19,9 @@ from hypper.frames.quantities import EXACT_FLOATS, parse
 
 UNSEEN, MISSING = -1, -2
 
+# In a file these are values like any other, but `pandas.read_csv` turns them into NaN.
+NA_TEXTS = ("NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NULL", "null", "None", "NaN", "nan")
+
 _WORDS = {"yes": True, "no": False}
 _LETTERS = {"y": True, "n": False, "t": True, "f": False}
 

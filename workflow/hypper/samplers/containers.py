@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from hypper.frames.arrow import take
+from hypper.frames.arrow import take, without_view
 from hypper.frames.containers import append, as_column, foreign, is_frame
 
 if TYPE_CHECKING:
@@ -49,6 +49,13 @@ def rebuild(X: Any, y: Any, codes: np.ndarray, draw: "Draw") -> tuple[Any, Any]:
 
 
 def _take(data: Any, rows: np.ndarray) -> Any:
+    if isinstance(data, pd.DataFrame) and any(map(_is_view, data.dtypes)):
+        return pd.concat([_take(column, rows) for _, column in data.items()], axis=1).set_axis(
+            data.columns, axis=1
+        )
+    if isinstance(data, pd.Series) and _is_view(data.dtype):
+        cells = pd.arrays.ArrowExtensionArray(take(pa.array(data.array), rows))
+        return pd.Series(cells, data.index.take(rows), name=data.name)
     if isinstance(data, pd.DataFrame | pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return data.take(rows)
     if isinstance(data, pa.Array | pa.ChunkedArray | pa.RecordBatch | pa.Table):
@@ -60,6 +67,10 @@ def _take(data: Any, rows: np.ndarray) -> Any:
     if isinstance(data, list | tuple):
         return [data[row] for row in rows]
     return np.asarray(data)[rows]
+
+
+def _is_view(dtype: Any) -> bool:
+    return isinstance(dtype, pd.ArrowDtype) and without_view(kind := dtype.pyarrow_dtype) != kind
 
 
 def _append(table: Any, new: pd.DataFrame) -> Any:

@@ -21,7 +21,9 @@ _LEAST_CHANGE = 0.1
 _FALSE_ALARMS = 0.001
 _COMMON = 0.02
 # Later rows differ in these as a matter of course.
-_MOVES_ON = re.compile(r"(?<!per )\b(year|quarter|season|month|week|weekday|day|date|batch)\b")
+_MOVES_ON = re.compile(
+    r"(?<!per )\b(year|yr|fy|quarter|qtr|season|month|mon|mth|week|wk|weekday|day|dow|date|batch)\b"
+)
 _ID = re.compile(r"\b(id|uuid|key|ref|no|nr|nbr|number)$")
 
 # How a cell is tested ("empty", "is", "among" or "up to"), and against what.

@@ -45,7 +45,7 @@ def find_model(folder: Path) -> Path:
     """Return the folder itself if it holds a model, or else the one model of a study."""
     found = [*folder.glob(MANIFEST)] or sorted(folder.glob(f"results/model/*/{MANIFEST}"))
     if not found:
-        raise UserError(f"{folder} has no saved model. `hypper run` makes one, as does save_model.")
+        raise UserError(f"{folder} has no saved model. `hypper fit` and `hypper run` make one.")
     if len(found) > 1:
         folders = ", ".join(str(path.parent) for path in found)
         raise UserError(f"{folder} has several models. Name one of them: {folders}.")

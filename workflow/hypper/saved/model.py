@@ -14,14 +14,12 @@ from hypper.classifiers.rows import Rows
 from hypper.errors import UserError
 from hypper.frames.conform import TrainingColumns
 from hypper.frames.containers import as_column, as_table, in_frame_of
+from hypper.frames.levels import NA_TEXTS
 from hypper.saved import reasons
 from hypper.saved.drift import Reference
 from hypper.tables.reader import read_frame
 from hypper.tables.schema import Schema, listed
 from hypper.tables.typing.labels import match_label
-
-# In a file these are values like any other, but `read_csv` turns them into NaN.
-_LOST_TO_PANDAS = {"NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NULL", "null", "None", "NaN", "nan"}
 
 
 class StudyModel(ClassifierMixin, BaseEstimator):
@@ -160,7 +158,11 @@ class StudyModel(ClassifierMixin, BaseEstimator):
         frame = as_table(X).copy(deep=False)
         for column in self.schema.columns:
             if column.kind == "category" and column.levels and column.name in frame:
-                frame[column.name] = _as_written(frame[column.name], column.levels)
+                cells = frame[column.name]
+                # Other libraries keep such texts, but for Arrow in a column of nothing else.
+                if isinstance(X, pd.DataFrame) or cells.dtype == object:
+                    _refuse_lost_levels(cells, column.levels)
+                frame[column.name] = _as_written(cells, column.levels)
         return read_frame(frame, self.schema)
 
     def predict_typed(self, features: pd.DataFrame) -> np.ndarray:
@@ -208,13 +210,16 @@ def rarest_place(estimator: Any) -> int | None:
     return getattr(estimator, "_minority", None) if counts is None else int(counts.argmin())
 
 
-def _as_written(column: pd.Series, levels: list[str]) -> pd.Series:
-    """Undo what pandas does to a file's categories: 007 becomes 7, and None becomes missing."""
-    if column.hasnans and (lost := _LOST_TO_PANDAS.intersection(levels)):
+def _refuse_lost_levels(column: pd.Series, levels: list[str]) -> None:
+    if column.hasnans and (lost := set(NA_TEXTS).intersection(levels)):
         raise UserError(
             f"column {column.name!r} has gaps, which may be its value {min(lost)!r} as pandas "
             "reads it. Read the file with keep_default_na=False, or give real gaps as empty text."
         )
+
+
+def _as_written(column: pd.Series, levels: list[str]) -> pd.Series:
+    """Undo what a frame's reader does to a file's codes, such as turning 007 into 7."""
     if pd.api.types.is_string_dtype(column.dropna()):
         return column
     known = TrainingColumns(pd.DataFrame({column.name: pd.Categorical(levels)}))

@@ -13,7 +13,7 @@ SPREADSHEET_ERROR = rf"^{_ERROR}$"
 # categories these are ordinary values: NA is Namibia, and None is a level of cover.
 PLACEHOLDER = (
     r"^(n/?a|n\.a\.?|<na>|nan|nat|null|nil|none|missing|unknown|\\n|[-–—?.]+|[-+]?(inf|infinity|∞)"
-    rf"|{_ERROR})$"
+    rf"|0000-00-00( 00:00:00)?|{_ERROR})$"
 )
 _OPERAND = r"[-\s(]*(?:[\d.]+|\$?[A-Za-z]{1,3}\$?\d+)[\s)]*"
 # What a spreadsheet would run. After a sign or an @ that takes a function, a link to another
@@ -26,6 +26,7 @@ FORMULA = (
 )
 TRUE_WORDS = ("true", "yes", "y", "t", "1")
 FALSE_WORDS = ("false", "no", "n", "f", "0")
+TRUTH = dict.fromkeys(TRUE_WORDS, "true") | dict.fromkeys(FALSE_WORDS, "false")
 
 _PADDING = " \t\n\r\0\x1a\xa0\u2007\u200b\u202f\u3000\ufeff"
 

@@ -14,6 +14,7 @@ import pandas as pd
 from hypper.graph.examples import Examples
 from hypper.tables.schema import Note
 from hypper.tables.spelling import words
+from hypper.tables.typing.dates import BIRTH_NAME
 from hypper.text import counted
 
 _PERIOD_WORDS = (
@@ -22,7 +23,7 @@ _PERIOD_WORDS = (
 )
 _EVENT_WORDS = (
     r"(order|purch|trans|txn|claim|incident|accident|event|visit|appoint|admi[st]|appl|book|sale"
-    r"|sold|invoice|issue|report|record|creat|submi|observ|snapshot|survey|inspect|request)\w*"
+    r"|sold|invoice|issue|report|record|creat|submi|observ|snapshot|survey|inspect|request|arriv)\w*"
     r"|added|fiscal|financial|calendar|academic|tax|policy|underwriting|loan|loss|signup"
 )
 _PERIOD = re.compile(rf"\b({_PERIOD_WORDS})\b")
@@ -30,7 +31,7 @@ _EVENT = re.compile(rf"{_EVENT_WORDS}|{_PERIOD_WORDS}|of|at|on|id|key")
 _JOINED = re.compile(r"(?<=\w)(?<!up)(?=date\b)|(?<=\bdate)(?!time)\B|(?<=\blast)\B")  # DUEDATE
 # These date a person or a thing, a deadline, or what followed the outcome.
 _OTHER_TIME = re.compile(
-    r"birth|expir|geburt|\b(born|dob|bday|geb|naissance|nacimiento|since|built|made|hired?|exp|due"
+    rf"{BIRTH_NAME.pattern}|expir|\b(since|built|made|hired?|exp|due|earliest"
     r"|end|ended|until|valid|last|latest|next|prev|previous|first|paid|left|exit|death|died"
     r"|(manufact|construct|releas|launch|publi|found|establish|graduat|licen|matur|renew|deadline"
     r"|warrant|updat|modif|export|extract|clos|resol|settl|cancel|churn|terminat|refund|return"
@@ -50,7 +51,7 @@ _ENTITY = re.compile(
     r"(?P<prefix>.* )?(customer|cust|client|kunden?|cliente|user|patient|member"
     r"|subscriber|account|acct|person|employee|emp|student|subject|participant|applicant|borrower"
     r"|claimant|donor|guest|passenger|player|driver|visitor|household|(policy|card) ?holder|policy"
-    r"|card|device|machine|sensor|serial|session|cookie|e ?mail"
+    r"|buyer|shopper|respondent|mrn|card|device|machine|sensor|serial|session|cookie|e ?mail"
     rf"|phone|ip|imei|msisdn|vin|uid) ?(?P<id>{_ID_WORDS})?"
 )
 _ORDINARY = re.compile(
@@ -87,8 +88,9 @@ def find_time(features: pd.DataFrame, classes: np.ndarray, notes: list[Note]) ->
     times = min(found, key=lambda pair: pair[0])[1]
     gaps = times.isna().sum()
     text = (
-        "It seems to say when each row happened, so models are scored on later rows than they "
-        f"learnt from{f', and always learn from the {gaps:,} without it' * bool(gaps)}. "
+        "It seems to say when each row happened, so where the rows allow, models are scored on "
+        "later ones than they learnt from"
+        f"{f', and always learn from the {gaps:,} without it' * bool(gaps)}. "
         "--time names another column, and --no-time turns this off."
     )
     notes.append(Note(level="info", column=str(times.name), text=text))
@@ -166,7 +168,8 @@ def names_entities(values: pd.Series) -> bool:
     # A number named like `spend_per_customer` is an amount.
     if not found or (found["prefix"] and not found["id"] and values.dtype.kind != "O"):
         return False
-    return values.dtype.kind != "M" and values.nunique() >= _FEWEST_ENTITIES
+    is_measure = values.dtype.kind == "M" or (values.dtype.kind == "f" and (values % 1 > 0).any())
+    return not is_measure and values.nunique() >= _FEWEST_ENTITIES
 
 
 def _repeats(values: pd.Series) -> bool:

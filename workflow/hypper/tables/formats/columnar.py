@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hypper.errors import UserError
+from hypper.frames.arrow import without_view
 from hypper.tables.column import TEXT, Column, cell_text, narrow
 from hypper.tables.grid import Grid, Request
 from hypper.tables.header import Header
@@ -146,8 +147,8 @@ def _from_batches(
 
 def _with_offsets(cells: pa.Array, stored: pa.DataType) -> pa.Array:
     """Give cells their stored type, but for views, from which Arrow cannot take rows."""
-    if pa.types.is_string_view(stored) or pa.types.is_binary_view(stored):
-        return cells.cast(TEXT if pa.types.is_string_view(stored) else pa.large_binary())
+    if (copied := without_view(stored)) != stored:
+        return cells.cast(copied)
     if pa.types.is_dictionary(stored) and not pa.types.is_dictionary(cells.type):
         return cells.dictionary_encode()
     return cells
@@ -156,7 +157,7 @@ def _with_offsets(cells: pa.Array, stored: pa.DataType) -> pa.Array:
 def _joined(parts: list[Column], stored: pa.DataType) -> Column:
     column = Column.join(parts)
     plain = stored.value_type if pa.types.is_dictionary(stored) else stored
-    text = plain in (pa.string(), TEXT, pa.string_view(), pa.binary(), pa.large_binary())
+    text = without_view(plain) in (pa.string(), TEXT, pa.binary(), pa.large_binary())
     return replace(column, stored=np.full(len(column.values), not text))
 
 

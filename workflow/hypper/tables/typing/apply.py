@@ -14,13 +14,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hypper.errors import UserError
+from hypper.frames.levels import NA_TEXTS
 from hypper.tables.column import TEXT
 from hypper.tables.grid import Grid
 from hypper.tables.options import WORDED, ReadOptions
 from hypper.tables.schema import ColumnSchema, Layout, Note, listed
 from hypper.tables.spelling import PLACEHOLDER, SPREADSHEET_ERROR, as_mask, garbled, matches
 from hypper.tables.typing.categories import as_categorical, as_text, known_spellings
-from hypper.tables.typing.dates import Dates
+from hypper.tables.typing.dates import CLOCK, Dates, hours
 from hypper.tables.typing.kinds import STRAY_SHARE, Texts
 from hypper.tables.typing.numbers import Numerals, other_mark
 from hypper.tables.typing.values import (
@@ -33,8 +34,8 @@ from hypper.tables.typing.values import (
 )
 from hypper.text import counted
 
-# A column is lost, and not empty by chance, if the training file's gaps make that rarer than this.
-_CHANCE_OF_EMPTY = 1e-6
+# An empty column stops the reading, or gets a warning, if training's gaps make it this improbable.
+_STOP_BELOW, _WARN_BELOW = 1e-6, 0.01
 _USUAL_SEPARATOR = {".": ",", ",": ";"}  # by decimal mark
 
 
@@ -66,12 +67,13 @@ class Applier:
         # Older schemas lack the share, but only a full column was ever whole.
         share = (0 if known.whole else 1) if known.empty is None else known.empty
         rows = len(self.grid.lines)
-        if share < 0.5 and share**rows < _CHANCE_OF_EMPTY and not self.allow_empty:
+        if rows > 1 and share < 0.5 and share**rows < _STOP_BELOW and not self.allow_empty:
             raise UserError(
                 f"column {name!r} has no value in any row, but was {1 - share:.0%} filled in "
                 "training. Fill it in, or give --allow-empty to score the rows without it."
             )
-        self._warn(name, "It has no value in any row.")
+        if share**rows < _WARN_BELOW or known.empty is None:
+            self._warn(name, "It has no value in any row.")
 
     def _categories(self, name: str, known: ColumnSchema) -> pd.Categorical:
         column, levels = self.grid.columns[name], pa.array(known.levels, TEXT)
@@ -79,6 +81,9 @@ class Applier:
         spelt = known_spellings(column, known.levels, self.options.merge_spellings, guessed)
         seen = as_mask(pc.is_in(spelt, levels))
         filled = column.filled(self.options.missing) & (seen | ~matches(spelt, SPREADSHEET_ERROR))
+        if known.kind == "category" and known.levels and known.empty:
+            # R, databases and pandas each have their own way to write the gaps that training had.
+            filled &= seen | ~as_mask(pc.is_in(spelt, pa.array(NA_TEXTS, TEXT)))
         if not (filled & (seen | ~matches(spelt, PLACEHOLDER))).any():
             self._check_empty(name, known)
         if (unseen := filled & ~seen).any():
@@ -115,6 +120,8 @@ class Applier:
             )
 
     def _numbers(self, texts: Texts, known: ColumnSchema) -> np.ndarray:
+        if known.unit == CLOCK:
+            return hours(texts.text)
         numerals = Numerals.of(texts.text, texts.stored, known.unit)
         mark = self.options.decimal or self._mark(numerals, known)
         if not self.options.decimal and (doubtful := self._doubtful(numerals, mark, known)).any():
@@ -168,7 +175,7 @@ class Applier:
         else:
             fraction = bool(fine) or small or (mark, separator) == (".", None)
             thousands = known.grouped and not fine
-        thousands &= known.thousands is not False
+        thousands &= known.thousands is not False or (alike and known.whole)
         as_fraction = matches(numerals.digits, f"[{mark}]")
         return ambiguous & ~np.where(as_fraction, fraction, thousands)
 

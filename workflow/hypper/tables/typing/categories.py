@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from hypper.tables.column import TEXT, Column, narrow
 from hypper.tables.schema import Note, listed
-from hypper.tables.spelling import as_mask, fold, garbled, matches
+from hypper.tables.spelling import TRUTH, as_mask, fold, garbled, matches
 from hypper.tables.typing.numbers import Numerals
 from hypper.text import counted
 
@@ -55,9 +55,22 @@ def known_spellings(column: Column, levels: Sequence[str], merge: bool, guessed:
             keys = pc.if_else(matches(keys, r"^\d+$"), pc.utf8_lpad(keys, width, "0"), keys)
         known_keys = spellings(Column(known, np.empty(0)), merge, guessed)[1]
         found = pc.coalesce(found, pc.index_in(keys, known_keys))
+        if len(levels) == 2:
+            found = pc.coalesce(found, _by_truth(keys, known_keys.to_pylist()))
     if (numbers := column.typed & as_mask(pc.is_null(found))).any():
         found = pc.coalesce(found, _by_value(text, numbers, known))
     return pc.coalesce(known.take(found), text)
+
+
+def _by_truth(keys: pa.Array, known: list[str]) -> pa.Array:
+    """If two levels say yes and no, find the one that TRUE, N or 1 stands for."""
+    places = {TRUTH.get(key): place for place, key in enumerate(known)}
+    if set(places) != {"true", "false"}:
+        return pa.nulls(len(keys), pa.int32())
+    # Beside T and F, or 0 and 1, another single character may be a third code.
+    forms = [word for word in TRUTH if max(map(len, [word, *known])) > 1]
+    level_of = pa.array([places[TRUTH[word]] for word in forms], pa.int32())
+    return level_of.take(pc.index_in(keys, pa.array(forms, TEXT)))
 
 
 def _by_value(text: pa.Array, stored: np.ndarray, known: pa.Array) -> pa.Array:

@@ -1,6 +1,5 @@
 """Deciding how each column of a training file is read, from all of its cells."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -21,7 +20,7 @@ from hypper.tables.typing.categories import (
     merge_notes,
     spellings,
 )
-from hypper.tables.typing.dates import Dates, last_short_year, years_of
+from hypper.tables.typing.dates import BIRTH_NAME, CLOCK, Dates, hours, last_short_year, years_of
 from hypper.tables.typing.kinds import SAMPLE, Texts, infer_kind, worded_kind
 from hypper.tables.typing.numbers import other_mark
 from hypper.tables.typing.values import (
@@ -35,7 +34,6 @@ from hypper.tables.typing.values import (
 
 # Fewer distinct values, such as the lists 1,2 and 2,5, say nothing of a file with commas.
 _TELLING_VALUES = 25
-_BIRTH_NAME = re.compile(r"birth|\b(born|dob|geb|geburt\w*|naissance|nacimiento)\b")
 
 
 @dataclass
@@ -96,6 +94,9 @@ class Converter:
         return values
 
     def _numbers(self, texts: Texts, schema: ColumnSchema) -> np.ndarray:
+        if texts.are_times:
+            schema.unit = CLOCK
+            return hours(texts.text)
         numerals, stored = texts.numerals, self.grid.stored_types.get(schema.name)
         mark = self.options.decimal or numerals.shown_mark()
         if mark is None and (ambiguous := numerals.ambiguous()).any():
@@ -133,7 +134,7 @@ class Converter:
         schema.day_first = order
         short = dates.short & ~np.isnat(dates.by_order[bool(order)])
         if short.any():
-            births = bool(_BIRTH_NAME.search(words(schema.name)))
+            births = bool(BIRTH_NAME.search(words(schema.name)))
             last = last_short_year(years_of(dates.by_order[bool(order)][short]), births)
             dates = Dates.of(texts.text, last)
         values = moments(texts, dates, order)

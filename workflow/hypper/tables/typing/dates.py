@@ -1,5 +1,6 @@
 """Dates and times as people and spreadsheets write them."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
@@ -11,18 +12,24 @@ import pyarrow.compute as pc
 from hypper.tables.spelling import as_mask, extract, matches
 
 MOMENT = "datetime64[us]"
+# The unit of a column of times without a date, which are read as hours.
+CLOCK = "h:mm"
+BIRTH_NAME = re.compile(r"birth|geburt|\b(born|dob|bday|geb|naiss\w*|nac(imiento)?|nasc\w*)\b")
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
     name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
 }
+_TIME = (
+    r"(?P<hour>\d{1,2}):(?P<minute>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
+    r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
+)
 _PARTS = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     r"(?P<first>\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?P<mark>[-/. ]) ?"
     r"(?P<second>\d{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(?P<third>\d{1,4})"
-    r"(?:[t ,:]+(?P<hour>\d{1,2}):(?P<minute>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
-    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
-    r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
+    rf"(?:[t ,:]+{_TIME})?$"
 )
 _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
 _MONTH = "(?:" + "|".join(_MONTH_NUMBERS) + ")"
@@ -37,6 +44,10 @@ _REWRITES = [
     (r" (\d\d?)[时時시] ?(\d\d)[分분](?: ?(\d\d)[秒초])?$", r" \1:\2:\3"),
     (r"^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)", r"\1-\2-\3 \4:\5:\6"),
     (rf"^[a-z]{{3}} ({_MONTH}) +(\d\d?) ([\d:]{{8}}) (?:utc )?(\d{{4}})$", r"\1 \2 \4 \3"),
+    (r"(\d{4}(?:-\d\d-\d\d)?)[- ](\d\d?)\.(\d\d)\.(\d\d)", r"\1 \2:\3:\4"),  # Db2
+    (r"(:\d\d:\d\d),(\d)", r"\1.\2"),
+    # An abbreviation names no one offset (CST is Chicago and China), so the time stays local.
+    (r"(:\d\d(?:\.\d+)?(?: ?[ap]m)?) [a-z]{1,3}[sde]t$", r"\1"),
     (r"[ :.]+$", ""),
 ]
 _DEFAULT_LAST_YEAR = 2068
@@ -77,6 +88,13 @@ class Dates:
         """Mark the dates like 01/02/2024, which depend on the order."""
         day, month = self.by_order[True], self.by_order[False]
         return (day != month) & ~np.isnat(day) & ~np.isnat(month)
+
+
+def hours(text: pa.Array) -> np.ndarray:
+    """Read times such as 22:30, 10:30:00 PM and 2 days 22:30:00 as hours, and others as NaN."""
+    part = extract(pc.utf8_lower(text), rf"^(?:(?P<days>\d+) days?,? )?{_TIME}$")
+    found = _time_of_day(part) / np.timedelta64(1, "h") + 24 * np.nan_to_num(_number(part["days"]))
+    return np.where(matches(part["hour"], "."), found, np.nan)
 
 
 def last_short_year(years: np.ndarray, past: bool) -> int:

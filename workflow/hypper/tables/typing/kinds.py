@@ -18,7 +18,7 @@ from hypper.tables.grid import Grid
 from hypper.tables.options import Kind
 from hypper.tables.schema import Note, listed
 from hypper.tables.spelling import PLACEHOLDER, matches, words
-from hypper.tables.typing.dates import Dates
+from hypper.tables.typing.dates import Dates, hours
 from hypper.tables.typing.numbers import Numerals
 
 # The distinct values that a first look at a column takes in.
@@ -86,6 +86,13 @@ class Texts:
     def dates(self) -> Dates:
         return Dates.of(self.text)
 
+    @cached_property
+    def are_times(self) -> bool:
+        """Whether the texts are times without a date, and too many to be categories."""
+        if len(self.text) <= _FEW_VALUES or matches(self.sample, ":").mean() < 0.5:
+            return False
+        return _are_strays(np.isnan(hours(self.text)), self.counts)
+
     def to_rows(self, values: np.ndarray, absent: Any) -> np.ndarray:
         """Spread one value for each text over the column's rows."""
         every = np.full(len(self.stated), absent, dtype=values.dtype)
@@ -125,7 +132,7 @@ def infer_kind(
     named_date = _DATE_NAME.search(name) and not _AMOUNT_NAME.search(name)
     if named_date and matches(texts.text, _SERIAL_DATE).all():
         return "date"
-    if _are_numbers(texts, mark, notes):
+    if texts.are_times or _are_numbers(texts, mark, notes):
         return "number"
     return "date" if _are_dates(texts) else "category"
 

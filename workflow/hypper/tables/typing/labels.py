@@ -8,7 +8,7 @@ from hypper.errors import UserError, unknown
 from hypper.tables.column import TEXT, Column, count_codes
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import Note, listed
-from hypper.tables.spelling import FALSE_WORDS, PLACEHOLDER, TRUE_WORDS, fold, matches, tidy
+from hypper.tables.spelling import PLACEHOLDER, TRUTH, fold, matches, tidy
 from hypper.tables.typing.categories import (
     as_categorical,
     commonest_spellings,
@@ -21,7 +21,6 @@ from hypper.text import counted
 MOST_CLASSES = 100
 _MOST_NUMERIC_CLASSES = 20
 _TINY_CLASS = 3
-_TRUTH = dict.fromkeys(TRUE_WORDS, "true") | dict.fromkeys(FALSE_WORDS, "false")
 
 
 def read_labels(
@@ -34,7 +33,7 @@ def read_labels(
     if len(keys.filter(filled & ~placeholder).unique()) >= 2:
         filled &= ~placeholder
     if options.merge_spellings and _are_yes_and_no(keys.filter(filled)):
-        keys = pa.array([_TRUTH.get(key, key) for key in keys.to_pylist()], TEXT)
+        keys = pa.array([TRUTH.get(key, key) for key in keys.to_pylist()], TEXT)
     spelt = commonest_spellings(text, keys, column.counts)
     notes += merge_notes(options.target, column, spelt, filled)
     return as_categorical(column, spelt, filled)
@@ -62,8 +61,8 @@ def known_labels(
 
 def _are_yes_and_no(keys: pa.Array) -> bool:
     """Tell Y, yes and N from the three classes F, N and T."""
-    words = set(keys.unique()[: len(_TRUTH) + 1].to_pylist())
-    return words <= set(_TRUTH) and any(len(word) > 1 for word in words)
+    words = set(keys.unique()[: len(TRUTH) + 1].to_pylist())
+    return words <= set(TRUTH) and any(len(word) > 1 for word in words)
 
 
 def choose_positive(
@@ -123,7 +122,7 @@ def match_label(wanted: str, classes: list[str]) -> str:
         return wanted
     key, *keys = fold(tidy(pa.array([wanted, *classes], TEXT))).to_pylist()
     # YAML reads a bare yes as true.
-    for forms in ([key], TRUE_WORDS if key == "true" else FALSE_WORDS if key == "false" else []):
+    for forms in ([key], [word for word, truth in TRUTH.items() if truth == key]):
         if len(found := [c for c, k in zip(classes, keys, strict=True) if k in forms]) == 1:
             return found[0]
     raise UserError(unknown("positive label", wanted, classes))

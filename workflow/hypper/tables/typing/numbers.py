@@ -16,7 +16,8 @@ _CURRENCY = (
 )
 # Letters joined to digits are usually a code (4G, 12B), so only common units may touch them.
 _UNIT = (
-    r"(?: ?(?:%|\p{Sc}|°[CF]?|[kcm]m|[km]g|ml|lbs?|ms|mins?|hrs?|yrs?|(?:day|week|month|year)s?"
+    r"(?: ?(?:%|\p{Sc}|°[CF]?|[kcm]?m|[km]?g|m?l|lbs?|oz|ft|sqft|cc|[kM]Wh?|[kKMGT]B"
+    r"|km/h|mph|m?s|secs?|mins?|h|hrs?|yrs?|(?:day|week|month|year)s?"
     r"|zł|kr|Kč|руб\.?|[元円원岁歳세天人个個件次米]|公斤|千克)| \pL[\pL/.()]{0,11}[23]?)"
 )
 # Accounting formats show zero as a dash beside the currency.

@@ -27,6 +27,9 @@ _LIKELY_NUMBER_NAME = re.compile(
     r"(number|(?<!an)num|nbr|no|nr|key|(?<!pa)(?<!b)id"
     r"|\b(account|acct|phone|mobile|ssn|serial|ticket|policy|reference|card|barcode))$"
 )
+_AMOUNT_NAME = re.compile(
+    r"\b(amount|amt|balance|income|salary|revenue|price|cost|limit|total|count|rank|score)\b"
+)
 
 
 def screen(schema: ColumnSchema, values: pd.Series, classes: np.ndarray) -> str | None:
@@ -65,7 +68,11 @@ def _are_serial_numbers(name: str, levels: np.ndarray, rows: int) -> bool:
     if levels.dtype.kind not in "if" or (levels % 1 != 0).any():
         return False
     one_length = levels[0] >= 10_000 and len(str(int(levels[0]))) == len(str(int(levels[-1])))
-    if _NUMBER_NAME.search(words(name)) or (one_length and _LIKELY_NUMBER_NAME.search(words(name))):
+    if _NUMBER_NAME.search(name := words(name)):
+        return True
+    if _AMOUNT_NAME.search(name):
+        return False
+    if one_length and _LIKELY_NUMBER_NAME.search(name):
         return True
     span = float(levels[-1]) - float(levels[0]) + 1
     # Uniform draws repeat the least of all, so this many repeats is a floor for a measurement.

@@ -25,9 +25,15 @@ def check_destination(path: Path, source: Path, overwrite: bool) -> None:
         raise UserError(f"{path} is the input file. Choose another name, so that it is kept.")
     output_format(path)
     if path.resolve().exists() and not overwrite and not is_own(path):
+        notes = _note(path).parent
+        nearest = next(filter(os.path.exists, [notes, *notes.parents]))
+        reason = (
+            "is not as hypper wrote it"
+            if os.access(nearest, os.W_OK) and nearest.is_dir()
+            else f"hypper cannot tell whether it wrote it, since it cannot write to {notes}"
+        )
         raise UserError(
-            f"{path} exists, and is not as hypper wrote it. Choose another name, or give "
-            "--overwrite to replace it."
+            f"{path} exists, and {reason}. Choose another name, or give --overwrite to replace it."
         )
 
 

@@ -10,6 +10,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from hypper.tables.column import Column
 from hypper.tables.schema import ColumnSchema
+from hypper.tables.typing.dates import CLOCK
 
 _DIGITS = re.compile(r"[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?")
 _EXAMPLES = 1000
@@ -36,6 +37,10 @@ def respell(new: pd.Series, old: pd.Series, column: Column, schema: ColumnSchema
 
 def _spell_numbers(numbers: pd.Series, examples: pd.Series, schema: ColumnSchema) -> list[str]:
     """Use the column's decimal mark, its number of decimals and its unit."""
+    if schema.unit == CLOCK:
+        step = "s" if examples.str.count(":").max() > 1 else "min"
+        spans = pd.to_timedelta(numbers, unit="h").dt.round(step).map(str)
+        return spans.str.removeprefix("0 days ").str.removesuffix(":00" * (step == "min")).tolist()
     mark = schema.decimal or "."
     digits = [found.group() for text in examples if (found := _DIGITS.search(text))]
     decimals = max((len(text.partition(mark)[2]) for text in digits), default=0)

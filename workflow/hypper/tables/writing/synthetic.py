@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from hypper.tables.column import TEXT, Column
 from hypper.tables.grid import Grid
 from hypper.tables.reader import Table
+from hypper.tables.typing.dates import CLOCK, hours
 from hypper.tables.typing.numbers import Numerals
 from hypper.tables.writing.respelling import respell
 
@@ -29,7 +30,8 @@ def add_rows(
         name = schema.name
         cells[name] = respell(new[name], table.features[name], grid.columns[name], schema)
         if schema.kind == "number":
-            numbers = Numerals.of(pa.array(cells[name], TEXT)).values(schema.decimal or ".")
+            spelt, mark = pa.array(cells[name], TEXT), schema.decimal or "."
+            numbers = hours(spelt) if schema.unit == CLOCK else Numerals.of(spelt).values(mark)
             new[name] = numbers.astype(np.int64) if schema.whole else numbers
     columns = {k: Column.join([sample.columns[k], Column.of(text)]) for k, text in cells.items()}
     originals = {}
