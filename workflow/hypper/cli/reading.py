@@ -23,12 +23,7 @@ _DECIMALS = {"point": ".", "comma": ","}
 # A field of ReadOptions -> its type, flag, placeholder and help. Each defaults to None: not given.
 _FLAGS: dict[str, tuple[Any, str, str | None, str]] = {
     "positive": (str, "--positive", "LABEL", "The class of interest; by default the rarer one."),
-    "types": (
-        list[str],
-        "--type",
-        "NAME=TYPE",
-        _TYPE_HELP,
-    ),
+    "types": (list[str], "--type", "NAME=TYPE", _TYPE_HELP),
     "drop": (list[str], "--drop", "COLUMN", "Leave a column out. Repeatable."),
     "keep": (list[str], "--keep", "COLUMN", "Use a column that would be left out. Repeatable."),
     "group": (str, "--group", "COLUMN", "Keep each value of this column within one fold."),

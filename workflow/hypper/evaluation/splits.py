@@ -87,7 +87,7 @@ def _blocks(
 def _block_roles(
     codes: np.ndarray, groups: np.ndarray | None, ahead: np.ndarray, folds: int, seed: int
 ) -> np.ndarray | None:
-    """Deal out the rows that are not `ahead` or behind; if too few, in fewer parts and again."""
+    """Split the block where `ahead` is 0 among the folds; a small one by repeated splits."""
     inside, n_classes = ahead == 0, codes.max() + 1
     own = None if groups is None else np.unique(groups[inside], return_inverse=True)[1]
     fewest = np.bincount(codes[inside], minlength=n_classes).min()

@@ -21,9 +21,10 @@ UNSEEN, MISSING = -1, -2
 
 # In a file these are values like any other, but `pandas.read_csv` turns them into NaN.
 NA_TEXTS = ("NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NULL", "null", "None", "NaN", "nan")
-
-_WORDS = {"yes": True, "no": False}
-_LETTERS = {"y": True, "n": False, "t": True, "f": False}
+TRUTH = {
+    **dict.fromkeys(["true", "yes", "y", "t", "1"], True),
+    **dict.fromkeys(["false", "no", "n", "f", "0"], False),
+}
 
 
 def factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
@@ -215,5 +216,6 @@ def _family(meaning: Any) -> str | None:
 def _truth(cell: Any, letters: bool) -> bool | None:
     meaning = parse(cell)
     if isinstance(meaning, str):
-        return (_WORDS | _LETTERS if letters else _WORDS).get(meaning.strip().lower())
+        word = meaning.strip().lower()
+        return TRUTH.get(word) if letters or len(word) > 1 else None
     return bool(meaning) if isinstance(meaning, int | float) and meaning in (0, 1) else None

@@ -50,9 +50,8 @@ def rebuild(X: Any, y: Any, codes: np.ndarray, draw: "Draw") -> tuple[Any, Any]:
 
 def _take(data: Any, rows: np.ndarray) -> Any:
     if isinstance(data, pd.DataFrame) and any(map(_is_view, data.dtypes)):
-        return pd.concat([_take(column, rows) for _, column in data.items()], axis=1).set_axis(
-            data.columns, axis=1
-        )
+        columns = [_take(column, rows) for _, column in data.items()]
+        return pd.concat(columns, axis=1).set_axis(data.columns, axis=1)
     if isinstance(data, pd.Series) and _is_view(data.dtype):
         cells = pd.arrays.ArrowExtensionArray(take(pa.array(data.array), rows))
         return pd.Series(cells, data.index.take(rows), name=data.name)

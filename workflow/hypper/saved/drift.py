@@ -15,6 +15,7 @@ from scipy.special import rel_entr
 
 from hypper.tables.spelling import words
 from hypper.tables.structure import as_periods, names_entities
+from hypper.tables.typing.screening import NUMBER_WORDS
 from hypper.text import label
 
 _LEAST_CHANGE = 0.1
@@ -24,7 +25,7 @@ _COMMON = 0.02
 _MOVES_ON = re.compile(
     r"(?<!per )\b(year|yr|fy|quarter|qtr|season|month|mon|mth|week|wk|weekday|day|dow|date|batch)\b"
 )
-_ID = re.compile(r"\b(id|uuid|key|ref|no|nr|nbr|number)$")
+_ID = re.compile(rf"(^| )(id|uuid|{NUMBER_WORDS})$")
 
 # How a cell is tested ("empty", "is", "among" or "up to"), and against what.
 Condition = tuple[str, Any]

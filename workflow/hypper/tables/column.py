@@ -23,22 +23,15 @@ _SLICE = 1 << 21
 
 def cell_text(cell: Any) -> str:
     """Spell a cell that a file stores with a type of its own."""
-    if isinstance(cell, float):
-        # Workbooks store every number as a float.
-        return (
-            ""
-            if cell != cell
-            else f"{cell:.0f}"
-            if cell.is_integer() and abs(cell) < 1e21
-            else str(cell)
-        )
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e21:
+        return f"{cell:.0f}"  # Workbooks store every number as a float.
     if isinstance(cell, list):
         return ", ".join(filter(None, map(cell_text, cell)))
     if isinstance(cell, dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     if isinstance(cell, bytes):
         return cell.decode(errors="backslashreplace")
-    return "" if cell is None else str(cell)
+    return "" if cell is None or (isinstance(cell, float) and np.isnan(cell)) else str(cell)
 
 
 def narrow(codes: np.ndarray, size: int) -> np.ndarray:

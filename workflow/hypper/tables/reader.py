@@ -44,7 +44,7 @@ class Table:
     notes : list of Note
         What was set aside, left out or merged; the warnings come first.
     entities : Series or None
-        A repeating customer or device that the reader found. A gap is a row of nobody's.
+        A repeating customer or device that the reader found. Missing where a row has none.
     copies : ndarray or None
         A number for each row, which its copies share. None if no row has one.
     """

@@ -24,9 +24,6 @@ FORMULA = (
     r"|.*\S![\w$']|.*\|.*!"
     rf"|{_OPERAND}(?:[-/]{_OPERAND})*[+*^&]))"
 )
-TRUE_WORDS = ("true", "yes", "y", "t", "1")
-FALSE_WORDS = ("false", "no", "n", "f", "0")
-TRUTH = dict.fromkeys(TRUE_WORDS, "true") | dict.fromkeys(FALSE_WORDS, "false")
 
 _PADDING = " \t\n\r\0\x1a\xa0\u2007\u200b\u202f\u3000\ufeff"
 

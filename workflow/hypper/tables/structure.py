@@ -15,6 +15,7 @@ from hypper.graph.examples import Examples
 from hypper.tables.schema import Note
 from hypper.tables.spelling import words
 from hypper.tables.typing.dates import BIRTH_NAME
+from hypper.tables.typing.screening import NUMBER_WORDS
 from hypper.text import counted
 
 _PERIOD_WORDS = (
@@ -46,7 +47,7 @@ _MOST_YEARS = 15
 # Each class needs this many rows before some time, and as many from it on.
 _FEWEST_IN_PERIOD = 5
 
-_ID_WORDS = r"id|no|nr|nbr|num|number|key|code|ref|hash|uuid|guid|token|name|email|address|#"
+_ID_WORDS = rf"{NUMBER_WORDS}|id|code|hash|uuid|guid|token|name|email|address"
 _ENTITY = re.compile(
     r"(?P<prefix>.* )?(customer|cust|client|kunden?|cliente|user|patient|member"
     r"|subscriber|account|acct|person|employee|emp|student|subject|participant|applicant|borrower"

@@ -202,5 +202,5 @@ class Applier:
 
 
 def _exceeds_training(texts: Texts, marked: np.ndarray, known: ColumnSchema) -> bool:
-    """Tell whether the marked texts are more than the slips that the training file had too."""
+    """Tell whether the marked texts are over twice as common as training's unreadable cells."""
     return texts.share(marked) > 2 * known.unreadable

@@ -8,9 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from hypper.frames.levels import TRUTH
+from hypper.frames.quantities import EXACT_FLOATS
 from hypper.tables.column import TEXT, Column, narrow
 from hypper.tables.schema import Note, listed
-from hypper.tables.spelling import TRUTH, as_mask, fold, garbled, matches
+from hypper.tables.spelling import as_mask, fold, garbled, matches
 from hypper.tables.typing.numbers import Numerals
 from hypper.text import counted
 
@@ -65,7 +67,7 @@ def known_spellings(column: Column, levels: Sequence[str], merge: bool, guessed:
 def _by_truth(keys: pa.Array, known: list[str]) -> pa.Array:
     """If two levels say yes and no, find the one that TRUE, N or 1 stands for."""
     places = {TRUTH.get(key): place for place, key in enumerate(known)}
-    if set(places) != {"true", "false"}:
+    if set(places) != {True, False}:
         return pa.nulls(len(keys), pa.int32())
     # Beside T and F, or 0 and 1, another single character may be a third code.
     forms = [word for word in TRUTH if max(map(len, [word, *known])) > 1]
@@ -76,7 +78,7 @@ def _by_truth(keys: pa.Array, known: list[str]) -> pa.Array:
 def _by_value(text: pa.Array, stored: np.ndarray, known: pa.Array) -> pa.Array:
     """Find the one level, such as 1.50 or 007, that a stored number can have come from."""
     levels = pd.Series(Numerals.of(known, unit="").values("."))
-    levels = levels[levels.abs() < 2**53].drop_duplicates(keep=False)
+    levels = levels[levels.abs() < EXACT_FLOATS].drop_duplicates(keep=False)
     at = pd.Index(levels).get_indexer(Numerals.of(text, stored, unit="").values("."))
     return pa.array(np.append(levels.index, 0)[at], pa.int32(), mask=(at < 0) | ~stored)
 

@@ -167,7 +167,7 @@ def _are_numbers(texts: Texts, mark: str | None, notes: list[Note]) -> bool:
 
 def _are_codes(texts: Texts) -> bool:
     if (coded := matches(texts.text, _CODE) & ~texts.stored).any():
-        # A rare 05 is a slip, but among postcodes of one length a rare zero belongs.
+        # A rare 05 is a typing mistake, but among postcodes of one length a rare zero belongs.
         widths = pc.unique(pc.utf8_length(texts.text)).to_pylist()
         rows, total = texts.counts[coded].sum(), texts.counts.sum()
         rare = total >= _FEWEST_FOR_STRAYS and rows <= max(1, _RARE_STRAY_SHARE * total)

@@ -5,10 +5,11 @@ import pandas as pd
 import pyarrow as pa
 
 from hypper.errors import UserError, unknown
+from hypper.frames.levels import TRUTH
 from hypper.tables.column import TEXT, Column, count_codes
 from hypper.tables.options import ReadOptions
 from hypper.tables.schema import Note, listed
-from hypper.tables.spelling import PLACEHOLDER, TRUTH, fold, matches, tidy
+from hypper.tables.spelling import PLACEHOLDER, fold, matches, tidy
 from hypper.tables.typing.categories import (
     as_categorical,
     commonest_spellings,
@@ -33,7 +34,7 @@ def read_labels(
     if len(keys.filter(filled & ~placeholder).unique()) >= 2:
         filled &= ~placeholder
     if options.merge_spellings and _are_yes_and_no(keys.filter(filled)):
-        keys = pa.array([TRUTH.get(key, key) for key in keys.to_pylist()], TEXT)
+        keys = pa.array([str(TRUTH.get(key, key)) for key in keys.to_pylist()], TEXT)
     spelt = commonest_spellings(text, keys, column.counts)
     notes += merge_notes(options.target, column, spelt, filled)
     return as_categorical(column, spelt, filled)
@@ -122,7 +123,7 @@ def match_label(wanted: str, classes: list[str]) -> str:
         return wanted
     key, *keys = fold(tidy(pa.array([wanted, *classes], TEXT))).to_pylist()
     # YAML reads a bare yes as true.
-    for forms in ([key], [word for word, truth in TRUTH.items() if truth == key]):
+    for forms in ([key], [word for word, truth in TRUTH.items() if str(truth).lower() == key]):
         if len(found := [c for c, k in zip(classes, keys, strict=True) if k in forms]) == 1:
             return found[0]
     raise UserError(unknown("positive label", wanted, classes))

@@ -1,4 +1,4 @@
-"""Columns that would flatter a model: identifiers, and those that alone give the label away."""
+"""Screening columns for identifiers and target leakage."""
 
 import re
 
@@ -21,7 +21,8 @@ _FEWEST_GIVEN_AWAY = 10
 # In a smaller table, chance alone makes columns look like either.
 _FEWEST_ROWS = 20
 _FEWEST_RARE_ROWS = 5
-_NUMBER_NAME = re.compile(r"(\b(number|num|nbr|no|nr|key|ref|n[uú]mero)|nummer|#)$")
+NUMBER_WORDS = r"number|num|nbr|no|nr|key|ref|n[uú]mero|nummer|#"
+_NUMBER_NAME = re.compile(rf"(^| )({NUMBER_WORDS})$|nummer$")
 # These may name an amount or be part of another word, so the numbers must have one length too.
 _LIKELY_NUMBER_NAME = re.compile(
     r"(number|(?<!an)num|nbr|no|nr|key|(?<!pa)(?<!b)id"

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypper.frames.levels import TRUTH
+from hypper.frames.quantities import EXACT_FLOATS
 from hypper.tables.schema import Note
-from hypper.tables.spelling import FALSE_WORDS, TRUE_WORDS, fold
+from hypper.tables.spelling import fold
 from hypper.tables.typing.dates import Dates, from_numerals
 from hypper.tables.typing.kinds import Texts
 from hypper.text import counted
@@ -22,8 +24,7 @@ UNCLEAR_ORDER = (
 
 def booleans(texts: Texts) -> np.ndarray:
     """Read each text as 1, 0 or NaN."""
-    keys = fold(texts.text).to_numpy(zero_copy_only=False)
-    return np.select([np.isin(keys, TRUE_WORDS), np.isin(keys, FALSE_WORDS)], [1.0, 0.0], np.nan)
+    return np.array([TRUTH.get(key) for key in fold(texts.text).to_pylist()], dtype=float)
 
 
 def moments(texts: Texts, dates: Dates, day_first: bool | None) -> np.ndarray:
@@ -53,4 +54,4 @@ def spread(texts: Texts, values: np.ndarray, kind: str, tolerance: float, notes:
 
 def are_whole(values: np.ndarray) -> bool:
     """Tell whether floats can be held as integers."""
-    return bool((np.abs(values) <= 2**53).all() and (values == np.rint(values)).all())
+    return bool((np.abs(values) <= EXACT_FLOATS).all() and (values == np.rint(values)).all())
