@@ -147,6 +147,27 @@ def test_dates_give_their_weekday_hour_and_differences(rule, reason):
     assert model.explain(new[rule(new)][:1]).nlargest(1, "log_odds")["reason"].item() == reason
 
 
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%Y-%m-%dT%H:%MZ", "%d/%m/%Y", "%m/%d/%Y", "%B %d, %Y"]
+)
+def test_dates_as_text_are_read_in_the_format_of_training(form):
+    days = pd.Series(pd.date_range("2024-01-01", periods=500), name="day")
+    X, y = days.dt.strftime(form).to_frame(), days.dt.day_of_week == 2
+    model = HypperClassifier().fit(X[:400], y[:400], times=X["day"][:400])
+    assert model.score(X[400:], y[400:]) == 1
+    np.testing.assert_array_equal(
+        model.predict_proba(X[430:431]), model.predict_proba(days[430:431].to_frame())
+    )
+    with pytest.raises(ValueError, match="'day' holds 'soon'"):
+        model.predict(pd.DataFrame({"day": ["soon"]}))
+
+
+def test_text_that_may_be_either_of_two_dates_stays_a_category():
+    X = pd.DataFrame({"day": ["01/02/2024", "03/04/2024"] * 50})
+    model = HypperClassifier().fit(X, X["day"] == "01/02/2024")
+    assert model.explain(pd.DataFrame({"day": ["soon"]}))["log_odds"].iloc[1] == 0
+
+
 @pytest.mark.parametrize("joined", [", ".join, "|".join, " ".join, list])
 def test_one_tag_or_word_is_learned_from_cells_that_never_repeat(joined):
     rng = np.random.default_rng(0)

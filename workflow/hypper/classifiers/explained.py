@@ -10,13 +10,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from hypper.classifiers.saving import Savable
+from hypper.encoders.hyperedge_input import check_rows
 from hypper.frames.containers import as_column, in_frame_of
 from hypper.graph.additive import AdditiveModel
 from hypper.graph.families import VALUE, Factor, Family, Rows, Variable, has_tokens
 from hypper.graph.logistic import class_scores, probabilities
 from hypper.graph.rules import strongest_rules
 from hypper.graph.wording import family_name, hyperedge_words, token_phrases
-from hypper.validation import MixedInputMixin, check_table
+from hypper.validation import MixedInputMixin
 
 BASE = "(base)"
 # Rows are scored this many at a time, so that memory does not grow with the table.
@@ -90,7 +91,7 @@ class ExplainedClassifier(Savable, MixedInputMixin, ClassifierMixin, BaseEstimat
             Columns `rule`, `rows` and `rate`, strongest first.
         """
         check_is_fitted(self)
-        rows = Rows(check_table(self, X, reset=False), self._books)
+        rows = Rows(check_rows(self, X), self._books)
         wanted = self.classes_[self._contrast(label).argmax()]
         is_hit = (as_column(y) == wanted).to_numpy(dtype=bool, na_value=False)
         if len(is_hit) != len(rows):
@@ -99,7 +100,7 @@ class ExplainedClassifier(Savable, MixedInputMixin, ClassifierMixin, BaseEstimat
 
     def _chunks(self, X: Any) -> Iterator[Rows]:
         check_is_fitted(self)
-        table = check_table(self, X, reset=False)
+        table = check_rows(self, X)
         for start in range(0, len(table), _CHUNK_ROWS):
             yield Rows(table.iloc[start : start + _CHUNK_ROWS], self._books)
 

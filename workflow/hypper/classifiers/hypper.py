@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from hypper.classifiers.explained import ExplainedClassifier
-from hypper.encoders.hyperedge_input import check_examples, check_types
+from hypper.encoders.hyperedge_input import check_examples
 from hypper.graph.additive import AdditiveFit, AdditiveModel
 from hypper.graph.families import Family, Rows, columns_of
 from hypper.graph.logistic import class_scores
@@ -70,8 +70,7 @@ class HypperClassifier(ExplainedClassifier):
     ) -> Self:
         """Find the intersections and fit the terms. The arguments are `AutoClassifier.fit`'s."""
         self._check_settings()
-        examples, classes = check_examples(self, X, y, sample_weight, groups, times)
-        kinds = check_types(self.types, examples.table.columns)
+        examples, classes, kinds = check_examples(self, X, y, sample_weight, groups, times)
         fit = AdditiveFit(examples.canonical()[0], kinds, self.bins, self.order_weight)
         self.classes_, self._minority = classes.labels, classes.minority
         self._model = fit.model()

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
-from hypper.encoders.hyperedge_input import check_examples, check_types
+from hypper.encoders.hyperedge_input import check_examples, check_rows
 from hypper.graph.additive import AdditiveFit
 from hypper.graph.families import Rows, has_tokens
 from hypper.graph.ratings import (
@@ -24,7 +24,7 @@ from hypper.graph.ratings import (
     list_features,
 )
 from hypper.graph.wording import family_name, variable_name
-from hypper.validation import MixedInputMixin, check_table
+from hypper.validation import MixedInputMixin
 
 
 class HyperedgeEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
@@ -72,9 +72,9 @@ class HyperedgeEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
         self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None
     ) -> np.ndarray:
         """Rate the hyperedges, and encode each row without the labels of its own fold."""
-        given, classes = check_examples(self, X, y, sample_weight, groups, times)
+        given, classes, kinds = check_examples(self, X, y, sample_weight, groups, times)
         examples, places = given.canonical()
-        fit = AdditiveFit(examples, check_types(self.types, given.table.columns))
+        fit = AdditiveFit(examples, kinds)
         features = [feature for feature in list_features(fit) if feature.statistic != CODE]
         features = [f for f in features if f.statistic != TERM or has_tokens(f.family)]
         self._ratings, matrix = Ratings.fit(fit, features)
@@ -90,7 +90,7 @@ class HyperedgeEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> np.ndarray:
         """Encode new rows with the ratings from all training rows."""
         check_is_fitted(self)
-        return self._encode(Rows(check_table(self, X, reset=False), self._books))
+        return self._encode(Rows(check_rows(self, X), self._books))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Name the output columns."""

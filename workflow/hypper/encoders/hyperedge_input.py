@@ -7,21 +7,27 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_random_state
 
+from hypper.encoders.date_text import as_dates, date_format
 from hypper.errors import unknown
-from hypper.frames.containers import as_column
+from hypper.frames.containers import as_column, as_table, with_columns
 from hypper.frames.levels import factorize
 from hypper.frames.quantities import as_numbers
 from hypper.graph.encoding import Classes, encode_column
 from hypper.graph.examples import Examples
 from hypper.graph.variables import KINDS
-from hypper.validation import check_labels, check_table, check_weights
+from hypper.validation import check_labels, check_names, check_table, check_weights
 
 
 def check_examples(
     estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any, times: Any
-) -> tuple[Examples, Classes]:
-    """Validate the arguments of `fit`, and record the columns on the estimator."""
-    table = check_table(estimator, X, reset=True)
+) -> tuple[Examples, Classes, dict[int, str]]:
+    """Validate the arguments of `fit`, and return them with the given `types` by position."""
+    table = as_table(X)
+    kinds = _kinds(estimator.types, table.columns)
+    untyped = ((at, column) for at, (_, column) in enumerate(table.items()) if at not in kinds)
+    estimator._date_formats = {at: form for at, column in untyped if (form := date_format(column))}
+    estimator._target_name = name if isinstance(name := getattr(y, "name", None), str) else None
+    table = check_rows(estimator, table, reset=True)
     classes, n_rows = check_labels(y, len(table)), len(table)
     weights = check_weights(sample_weight, n_rows)
     if weights is not None and np.count_nonzero(np.bincount(classes.codes, weights)) < 2:
@@ -35,11 +41,18 @@ def check_examples(
         None if times is None else _moments(_column(times, "times", n_rows)),
         int(check_random_state(estimator.random_state).randint(2**31 - 1)),
     )
-    return examples, classes
+    return examples, classes, kinds
 
 
-def check_types(types: Mapping[Any, str] | None, columns: pd.Index) -> dict[int, str]:
-    """Return the type that `types` gives each column, by position."""
+def check_rows(estimator: Any, X: Any, reset: bool = False) -> pd.DataFrame:
+    """Do `check_table`'s work, after reading the columns that hold dates as text."""
+    if formats := estimator._date_formats:
+        table = check_names(estimator, X, reset)
+        X = with_columns(table, {at: as_dates(table.iloc[:, at], f) for at, f in formats.items()})
+    return check_table(estimator, X, reset)
+
+
+def _kinds(types: Mapping[Any, str] | None, columns: pd.Index) -> dict[int, str]:
     for name, kind in (types or {}).items():
         if name not in columns:
             raise ValueError(f"types: {unknown('column', name, map(str, columns))}")
@@ -64,5 +77,7 @@ def _moments(times: pd.Series) -> np.ndarray:
     """A row without a time counts as earliest, so that it never passes for the future."""
     if getattr(times.dtype, "ordered", False):
         return times.array.codes.astype(float)
+    if form := date_format(times):
+        times = as_dates(times, form)
     numbers = as_numbers(times.dt.start_time if isinstance(times.dtype, pd.PeriodDtype) else times)
     return np.nan_to_num(numbers, nan=-1e300)

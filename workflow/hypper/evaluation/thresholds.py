@@ -100,8 +100,3 @@ def _lower_bound(is_hit: np.ndarray, weights: np.ndarray, units: np.ndarray, alp
     variance = (np.bincount(units, shares * (is_hit - rate)) ** 2).sum()
     size = 1 / max((shares**2).sum(), variance / (rate * (1 - rate)))
     return float(betaincinv(size * rate, size * (1 - rate) + 1, alpha))
-
-
-def choose_threshold(is_positive: np.ndarray, risk: np.ndarray, weights: np.ndarray) -> dict:
-    """Return `best_threshold` under its earlier name."""
-    return {"threshold": best_threshold(is_positive, risk, weights=weights)}

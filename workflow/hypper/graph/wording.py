@@ -82,7 +82,7 @@ def _factor_words(rows: Rows, factor: Factor) -> tuple[np.ndarray, np.ndarray]:
 
 def _shown(value: Any, is_exact: bool) -> str:
     if isinstance(value, pd.Timestamp):
-        return str(value).removesuffix(" 00:00:00")
+        return str(value).removesuffix("+00:00").removesuffix(" 00:00:00")
     if isinstance(value, float):
         return f"{value:.15g}" if is_exact else f"{value:.6g}"
     return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -62,7 +62,9 @@ def load_study_model(folder: Path) -> StudyModel:
     known = zip(model.feature_names_in_, model._training_columns._columns, strict=True)
     schema = Schema(
         version=VERSION,
-        options=ReadOptions.model_validate({"target": "target"}),
+        options=ReadOptions.model_validate(
+            {"target": getattr(model, "_target_name", None) or "target"}
+        ),
         layout=Layout(format="parquet"),
         columns=[_column_schema(name, column) for name, column in known],
     )

@@ -12,8 +12,8 @@ from hypper.classifiers.auto.expectation import expected_precision
 from hypper.classifiers.auto.members import MembersFit
 from hypper.classifiers.auto.validation import validate
 from hypper.classifiers.explained import ExplainedClassifier
-from hypper.encoders.hyperedge_input import check_examples, check_types
-from hypper.evaluation.thresholds import choose_threshold
+from hypper.encoders.hyperedge_input import check_examples
+from hypper.evaluation.thresholds import best_threshold
 from hypper.graph.additive import AdditiveModel
 from hypper.graph.examples import Examples
 from hypper.graph.families import Family, Rows
@@ -97,8 +97,8 @@ class AutoClassifier(ExplainedClassifier):
             For each row, a date or a number. Inner folds are blocks of time, and the model is
             tuned and scored on rows later than those it learned from.
         """
-        given, classes = check_examples(self, X, y, sample_weight, groups, times)
-        kinds, (examples, places) = check_types(self.types, given.table.columns), given.canonical()
+        given, classes, kinds = check_examples(self, X, y, sample_weight, groups, times)
+        examples, places = given.canonical()
         # Sums in a matrix product depend on its threads.
         with threadpool_limits(1, user_api="blas"):
             rounds, self._blend, held_out = validate(examples, kinds, self._threads)
@@ -132,7 +132,7 @@ class AutoClassifier(ExplainedClassifier):
         is_positive, risk = rows.labels == self._minority, proba[:, self._minority]
         self.threshold_ = 0.5 if rows.n_classes == 2 else None
         if self.threshold_ and 0 < rows.weights @ is_positive < _ABOUT_HALF * rows.weights.sum():
-            self.threshold_ = choose_threshold(is_positive, risk, weights=rows.weights)["threshold"]
+            self.threshold_ = best_threshold(is_positive, risk, weights=rows.weights)
 
     @property
     def _threads(self) -> int:
