@@ -58,13 +58,14 @@ def test_configs_in_the_docs_and_benchmarks_are_valid():
 
 
 def test_the_tutorials_file_commands(tmp_path, monkeypatch, capsys):
-    """tests/workflow and .ci/wheel cover `run` and `predict`, which take minutes."""
+    """tests/workflow and .ci/wheel cover `run`, which takes minutes."""
     monkeypatch.chdir(tmp_path)
     page = ROOT / "docs/tutorial.md"
     exec(blocks(page, "python")[0], {})
     for line in "".join(blocks(page, "sh")).splitlines():
-        if (arguments := shlex.split(line)[1:])[0] in ("inspect", "rank", "resample"):
+        if (arguments := shlex.split(line)[1:])[0] != "run":
             with pytest.raises(SystemExit, match="0"):
                 run_app(arguments)
     assert "identifier" in capsys.readouterr().out
+    assert len(pd.read_csv("scored.csv")) == 200
     assert "weight" in pd.read_csv("sample.csv")

@@ -90,6 +90,20 @@ def test_a_test_file_is_scored_and_decides_nothing(fit, make_orders):
     assert "the training file again" in fit("--test", "orders.csv", status=1)
 
 
+def test_training_rows_in_a_test_file_are_not_scored(fit, make_orders):
+    old, new = make_orders(), make_orders(300, seed=1)
+    pd.concat([old[:100], new.assign(visits=new["visits"].mask(new.index == 0))]).to_csv(
+        "later.csv"
+    )
+    assert "100 rows also stood in the training file" in fit("--test", "later.csv")
+    assert about()["rows"] == 300
+    old[:100].to_csv("later.csv", index=False)
+    assert "can test nothing" in fit("--test", "later.csv", status=1)
+    # With so few values, every new row has a twin by chance.
+    fit("--test", "later.csv", "--drop", "amount", "--drop", "visits")
+    assert about()["rows"] == 100
+
+
 def test_a_precision_out_of_reach_is_refused_and_loses_no_fit(fit):
     assert "The most that they support is 0." in fit("--precision", "0.95", status=1)
     before = fits()

@@ -69,8 +69,9 @@ class Answer:
         rows = (
             f"Of the test file's {batch:,} rows," if self._is_test else f"Of {batch:,} rows, about"
         )
+        verb = "has" if _count(positives) == "1" else "have"
         return (
-            f"{rows} {_count(positives)} have {self.outcome}. The {top:,} rows that the model "
+            f"{rows} {_count(positives)} {verb} {self.outcome}. The {top:,} rows that the model "
             f"ranks highest hold about {_count(self._at_top('found'))} of them. Picking at random "
             f"would find {_count(positives * top / batch)}, and a plain booster (an off-the-shelf "
             f"model) {_count(self._at_top('booster'))}."

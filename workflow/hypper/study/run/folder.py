@@ -31,6 +31,8 @@ rule study:
 
 def check_folder(folder: Path, *files: Path | None) -> None:
     """Refuse a folder in which the study would mix with other files, or write over these."""
+    if folder.is_file():
+        raise UserError(f"{folder} is a file, and --out names the study's folder.")
     written = [(folder / name).resolve() for name in (RESULTS, CONFIG)]
     for file in filter(None, files):
         if any(map(file.resolve().is_relative_to, written)):

@@ -42,6 +42,8 @@ def read_request(request: Request, out: Path) -> tuple[dict[str, Any], Table]:
     load_config(flags)
     table = read_table(file, request.options)
     if test:
+        if not test.is_file():
+            raise UserError(f"{test}: there is no such file.")
         if file_digest(test) == file_digest(file):
             raise UserError(f"{test} is the training file again, so its score would be too high.")
         flags["test_file"] = _from_folder(test, out)

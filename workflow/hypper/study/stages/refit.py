@@ -15,7 +15,6 @@ import pandas as pd
 from hypper.classifiers.auto.validation import HeldOut
 from hypper.classifiers.calibration import Calibration
 from hypper.classifiers.resampled import ResampledClassifier
-from hypper.errors import UserError
 from hypper.files import atomic
 from hypper.names import AUTO, CONTROL
 from hypper.saved.drift import Reference
@@ -26,16 +25,12 @@ from hypper.study.cache.tasks import Task
 from hypper.study.config.building import Setting, canonical
 from hypper.study.config.settings import PrepareSettings, Recipe, RefitSettings
 from hypper.study.stages import assessment, estimators
-from hypper.study.stages.evidence import Sample, check_scorable, predict_plainly
 from hypper.study.stages.fit import Fitted, wanted_class
+from hypper.study.stages.held_back import read_test_file
 from hypper.study.stages.outcomes import Fold, read_folds
 from hypper.study.stages.parts import Part
 from hypper.study.stages.selection import rank
-from hypper.tables.reader import labels_of, read_features_with_cells
 from hypper.tables.schema import Note, Schema
-
-# What was said of how the training file is written holds for the test file too.
-_SHARED_OPTIONS = {"decimal", "day_first", "encoding", "separator", "quotes", "skip"}
 
 
 def refit(task: Task) -> None:
@@ -56,7 +51,7 @@ def refit(task: Task) -> None:
     )
     if test := task.inputs.get("test"):
         notes: list[Note] = []
-        samples = [_test_sample(test, schema, model, part, notes)]
+        samples = [read_test_file(test, schema, model, part, notes)]
         at_cut = {} if cut is None else assessment.at_threshold(samples[0], cut)
         about |= {"test_file": Path(test).name, "test_notes": [n.model_dump() for n in notes]}
     code = wanted_class(part)
@@ -145,16 +140,3 @@ def _unused(schema: Schema, used: list[str]) -> dict[str, list[str]]:
     }
     skipped = {None, *used}
     return {cause: [n for n in names if n not in skipped] for cause, names in causes.items()}
-
-
-def _test_sample(
-    path: str, schema: Schema, model: StudyModel, part: Part, notes: list[Note]
-) -> Sample:
-    given = schema.options.model_dump(include=_SHARED_OPTIONS, exclude_defaults=True)
-    features, cells = read_features_with_cells(path, schema, notes, **given)
-    if (codes := labels_of(cells, schema, model.classes, notes)) is None:
-        raise UserError(f"{path} has no column {schema.options.target!r} to score the model by.")
-    features, codes = features[codes >= 0], codes[codes >= 0].astype(int)
-    check_scorable(codes, f"the labelled rows of {path}")
-    proba = model.predict_typed(features[model.schema.names])
-    return Sample("test", codes, proba, predict_plainly(part, features), np.ones(len(codes)))
