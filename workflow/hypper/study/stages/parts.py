@@ -19,12 +19,12 @@ class Part:
 
     features: pd.DataFrame
     codes: np.ndarray
+    types: dict[str, str]
+    n_classes: int
     groups: np.ndarray | None
     times: np.ndarray | None
     entities: np.ndarray | None
     copies: np.ndarray | None
-    types: dict[str, str]
-    n_classes: int
 
     @classmethod
     def load(cls, path: str) -> "Part":
@@ -32,8 +32,8 @@ class Part:
         table = store.load(path, "features", "labels", "classes", "schema", *_BY_ROW)
         kinds = {column["name"]: column["kind"] for column in table["schema"]["columns"]}
         types = {name: kind for name, kind in kinds.items() if kind in ("tags", "text")}
-        known = {key: table[key] for key in _BY_ROW} | {"n_classes": len(table["classes"])}
-        return cls(table["features"], table["labels"], types=types, **known)
+        known = {key: table[key] for key in _BY_ROW}
+        return cls(table["features"], table["labels"], types, len(table["classes"]), **known)
 
     @cached_property
     def rows(self) -> Rows:

@@ -133,7 +133,7 @@ def _fit(
 def _unused(schema: Schema, used: list[str]) -> dict[str, list[str]]:
     """Name the columns that were left out by the user or a selector; the reader notes its own."""
     options = schema.options
-    causes = {
+    causes: dict[str, list[Any]] = {
         "drop": options.drop,
         "folds": [options.group, options.time],
         "selector": schema.names,
