@@ -16,6 +16,7 @@ import pytest
 
 from hypper.tables.options import ReadOptions
 from hypper.tables.reader import read_table
+from hypper.tables.writing.writer import write_table
 
 read_excel = partial(pd.read_excel, engine="openpyxl")
 
@@ -293,3 +294,13 @@ def test_synthetic_times_are_times_and_a_lost_cache_is_named(command, tmp_path, 
     assert times.nunique() > 60
     assert times.dt.hour.between(8, 17).all()
     assert f"cannot write to {file / 'no'}" in command(*arguments, status=1)
+
+
+@pytest.mark.parametrize("ending", ["parquet", "xlsx"])
+def test_synthetic_times_keep_their_stored_type(command, tmp_path, ending):
+    rows = [{"at": time(row // 6 + 8, row % 6 * 10), "y": int(row % 4 == 0)} for row in range(60)]
+    file, out = tmp_path / f"calls.{ending}", tmp_path / f"out.{ending}"
+    write_table(pd.DataFrame(rows), file)
+    command("resample", file, "--target", "y", "--method", "smote", "--out", out)
+    written = pd.read_excel(out, engine="openpyxl") if ending == "xlsx" else pd.read_parquet(out)
+    assert written["at"].between(time(8), time(17, 50)).sum() == 90

@@ -209,3 +209,13 @@ def test_open_document(read):
     assert len(read(spreadsheet(0), "t.ods").labels) == 8
     with pytest.raises(UserError, match="reaches row 1,000,010 and column 12"):
         read(spreadsheet(12), "t.ods")
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    shops, path = ["mall"] * 3 + ["web"] * 2, tmp_path / "merged.xlsx"
+    frame = pd.DataFrame({"shop": shops, "kg": range(5), "y": [0, 1, 0, 1, 0]})
+    frame.set_index(["shop", "kg"]).to_excel(path, startrow=2, startcol=1)
+    assert read_table(path, ReadOptions(target="y")).features["shop"].tolist() == shops
+    pd.DataFrame({"a": "x" * 999, "b": range(999), "y": 0}).set_index(["a", "b"]).to_excel(path)
+    with pytest.raises(UserError, match="merged down from row 2"):
+        read_table(path, ReadOptions(target="y"))

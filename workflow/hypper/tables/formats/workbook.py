@@ -12,6 +12,9 @@ from hypper.tables.header import HEAD_ROWS, count_named, find_header
 from hypper.tables.schema import Layout, Note, listed
 from hypper.tables.spelling import fold_name
 
+# A text this long, merged over this many rows, would take far more memory than the file.
+_LONGEST_MERGED = 200
+
 
 @dataclass(frozen=True, order=True)
 class _Fit:
@@ -27,26 +30,45 @@ def read_workbook(path: Path, request: Request) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook
 
     check_sheets(path, request.options.sheet)
+    has_merges = path.suffix.lower() != ".ods"  # calamine cannot list them there
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            sheet, notes = _choose_sheet(workbook, request)
-            rows = _rows(sheet)[request.options.skip :]
+            sheet, notes = _choose_sheet(workbook, request, has_merges)
+            rows = _rows(sheet)
     except CalamineError as error:
-        raise UserError(f"this is not a workbook that can be opened ({error}).") from error
-    header = find_header(_as_text(rows[:HEAD_ROWS]), request.wanted, request.options)
+        raise UserError(
+            f"this is not a workbook that can be opened ({error}). If it is text, end it in .csv."
+        ) from error
+    top = rows[request.options.skip :][:HEAD_ROWS]
+    header = find_header(_as_text(top), request.wanted, request.options)
     if others := [name for name in workbook.sheet_names if name != sheet.name]:
         advice = f" This is sheet {sheet.name!r}; --sheet names another: {listed(others)}."
         header = replace(header, advice=header.advice + advice)
     above = request.options.skip + header.rows_above
     layout = Layout(format="workbook", sheet=sheet.name, header_line=above or None)
-    return replace(Grid.of_objects(header, rows[header.rows_above :], request, layout), notes=notes)
+    if has_merges:
+        _fill_merged(rows, sheet.merged_cell_ranges, above)
+    return replace(Grid.of_objects(header, rows[above:], request, layout), notes=notes)
 
 
-def _choose_sheet(workbook: Any, request: Request) -> tuple[Any, list[Note]]:
+def _fill_merged(rows: list[list[Any]], ranges: list[Any], first_row: int) -> None:
+    """Give each row the value of a cell that is merged down over it, which only the top one has."""
+    for (top, left), (bottom, right) in ranges:
+        if left == right and first_row <= top < len(rows) and left < len(rows[top]):
+            value = rows[top][left]
+            if len(str(value)) > _LONGEST_MERGED and bottom - top > _LONGEST_MERGED:
+                raise UserError(f"a long text is merged down from row {top + 1}. Unmerge it.")
+            for row in rows[top + 1 : bottom + 1]:
+                # A row with nothing of its own is only the lower part of a tall one.
+                if any(cell != "" for cell in row):
+                    row[left] = value
+
+
+def _choose_sheet(workbook: Any, request: Request, has_merges: bool) -> tuple[Any, list[Note]]:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     def load(name: str) -> Any:
-        return workbook.get_sheet_by_name(name, load_merged_cells=False)
+        return workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
 
     if (named := request.options.sheet) is not None:
         if named not in workbook.sheet_names:

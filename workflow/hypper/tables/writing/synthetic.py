@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import time
 from typing import Any
 
 import numpy as np
@@ -34,11 +35,13 @@ def add_rows(
             numbers = hours(spelt) if schema.unit == CLOCK else Numerals.of(spelt).values(mark)
             new[name] = numbers.astype(np.int64) if schema.whole else numbers
     columns = {k: Column.join([sample.columns[k], Column.of(text)]) for k, text in cells.items()}
-    originals = {}
+    originals, values = {}, dict(new)
+    for name in (schema.name for schema in table.schema.columns if schema.unit == CLOCK):
+        values[name] = pd.to_timedelta(new[name], unit="h").dt.round("s")
     for name, kept in sample.originals.items():
         # A column whose stored type cannot hold the new values is written from its text.
         with suppress(pa.ArrowException):
-            stored = _stored(pa.array(cells[name], TEXT), new.get(name), grid, name)
+            stored = _stored(pa.array(cells[name], TEXT), values.get(name), grid, name)
             join = np.concatenate if isinstance(kept, np.ndarray) else _chained
             originals[name] = join([kept, stored])
     lines = np.pad(sample.lines, (0, len(new)))
@@ -62,6 +65,8 @@ def _stored(text: pa.Array, values: Any, grid: Grid, name: str) -> Any:
         as_text = (
             values is None or values.dtype.kind == "O" or not column.typed[column.filled()].any()
         )
+        if not as_text and values.dtype.kind == "m" and time in map(type, given):
+            values = (pd.Timestamp(0) + values).dt.time
         cells[fresh] = text.filter(fresh).to_pylist() if as_text else values[fresh].tolist()
         return cells
     rows = np.where(fresh, len(given) + np.cumsum(fresh) - 1, row_of[found])
@@ -73,6 +78,8 @@ def _stored(text: pa.Array, values: Any, grid: Grid, name: str) -> Any:
 def _cast(text: pa.Array, values: Any, fresh: np.ndarray, stored: pa.DataType) -> pa.Array:
     if pa.types.is_duration(stored):
         return pa.array(pd.to_timedelta(values[fresh], unit="s")).cast(stored, safe=False)
+    if pa.types.is_time(stored):
+        return pa.array(pd.Timestamp(0) + values[fresh]).cast(stored)
     if pa.types.is_timestamp(stored) or pa.types.is_date(stored):
         return pa.array(values[fresh]).cast(stored, safe=False)
     return text.filter(fresh).cast(stored)
