@@ -15,7 +15,12 @@ from typing import Any
 from hypper.files import file_digest
 from hypper.study.config.building import canonical, split_path
 
-_DISTRIBUTIONS = {"sklearn": "scikit-learn", "imblearn": "imbalanced-learn", "yaml": "PyYAML"}
+_DISTRIBUTIONS = {
+    "sklearn": "scikit-learn",
+    "imblearn": "imbalanced-learn",
+    "yaml": "PyYAML",
+    "arff": "liac-arff",
+}
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 
 
@@ -101,11 +106,19 @@ def _read_source(file: Path, module: str, package: str) -> tuple[str, list[str]]
     except SyntaxError:
         return file_digest(file), []  # The import that follows reports it.
     imported: list[str] = []
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         imported += _imports(node, package)
         if isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
             node.body[0] = ast.Pass()
     return digest([module, ast.unparse(tree), _templates(file.parent, module)]), imported
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Walk a tree without its expressions, which hold no import and are most of it."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _statements(child)
 
 
 def _templates(folder: Path, module: str) -> list[str]:
