@@ -201,3 +201,11 @@ def test_overrides(read_column):
 def test_timestamps_of_logs_and_databases(read_column, cell):
     read = values(read_column([cell, "0000-00-00 00:00:00"]))
     assert read.tolist() == [pd.Timestamp("2024-01-31 22:30:05.25"), pd.NaT]
+
+
+@pytest.mark.parametrize(
+    ("form", "kind"), [("V{}", "category"), ("851{}A", "category"), ("{}K", "number")]
+)
+def test_codes_with_letters_among_digits_are_kept(read_column, form, kind):
+    cells = [*range(100, 400), *map(form.format, range(10, 20))]
+    assert read_column(cells).schema.kinds["x"] == kind

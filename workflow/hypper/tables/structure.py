@@ -62,6 +62,9 @@ _ORDINARY = re.compile(
 _FEWEST_ENTITIES = 30
 _FEWEST_RARE_ENTITIES = 8
 _LEAST_REPEATS = 0.05
+_STRAY_FRACTIONS = 0.01
+# A value that more of the rows have, such as "guest" or 0, is no one customer.
+_LARGEST_SHARE = 0.1
 # The labels of one value's rows must be this much more alike than those of neighbouring values.
 _LEAST_LIKENESS = 0.7
 
@@ -158,9 +161,8 @@ def find_entities(
         "--group names another column, and --no-group turns this off."
     )
     notes.append(Note(level="info", column=str(entities.name), text=text))
-    # A value that a tenth of the rows have, such as "guest" or 0, stands for nobody.
     shares = entities.value_counts(normalize=True)
-    return entities.mask(entities.isin(shares.index[shares > 0.1]))
+    return entities.mask(entities.isin(shares.index[shares > _LARGEST_SHARE]))
 
 
 def names_entities(values: pd.Series) -> bool:
@@ -169,7 +171,8 @@ def names_entities(values: pd.Series) -> bool:
     # A number named like `spend_per_customer` is an amount.
     if not found or (found["prefix"] and not found["id"] and values.dtype.kind != "O"):
         return False
-    is_measure = values.dtype.kind == "M" or (values.dtype.kind == "f" and (values % 1 > 0).any())
+    kind = values.dtype.kind
+    is_measure = kind == "M" or (kind == "f" and (values % 1 > 0).mean() > _STRAY_FRACTIONS)
     return not is_measure and values.nunique() >= _FEWEST_ENTITIES
 
 
@@ -179,15 +182,17 @@ def _repeats(values: pd.Series) -> bool:
 
 def _share_labels(values: pd.Series, is_rare: np.ndarray) -> bool:
     """Tell whether a column's exact value all but fixes the label, while a near one does not."""
-    if values.dtype.kind not in "ifO" or _ORDINARY.search(words(str(values.name))):
+    name, is_coded = words(str(values.name)), values.dtype == "category"
+    if not (is_coded or values.dtype.kind in "if") or _ORDINARY.search(name):
         return False
     codes, distinct = pd.factorize(values)
-    if len(distinct) < _FEWEST_ENTITIES or _PERIOD.search(words(str(values.name))):
+    if len(distinct) < _FEWEST_ENTITIES or _PERIOD.search(name):
         return False
     sizes, rare = (np.bincount(codes + 1, weights)[1:] for weights in (None, is_rare))
     repeated = sizes > 1
     if (
         sizes[repeated].sum() < len(values) / 2
+        or sizes.max() > _LARGEST_SHARE * len(values)
         or repeated.sum() < _FEWEST_ENTITIES
         or np.count_nonzero(rare[repeated]) < _FEWEST_RARE_ENTITIES
     ):
@@ -195,7 +200,7 @@ def _share_labels(values: pd.Series, is_rare: np.ndarray) -> bool:
     # For a rare row: the share of rare ones among its value's other rows, and in the next value.
     within = np.average((rare - 1) / (sizes - 1).clip(1), weights=rare * repeated)
     chance = is_rare.mean()
-    if values.dtype.kind != "O":
+    if not is_coded:
         rising = np.argsort(distinct)
         chance = np.average(np.roll((rare / sizes)[rising], 1), weights=rare[rising])
     return bool(within - chance > _LEAST_LIKENESS * (1 - is_rare.mean()))

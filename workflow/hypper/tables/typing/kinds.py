@@ -32,6 +32,9 @@ _CODE_NAME = re.compile(
 )
 _CODE = r"^(0\d+|\d{16,})$"  # a number would lose the leading zero or the last digits
 _FEWEST_FOR_STRAYS = 20
+# V57 among diagnoses, or 85123A among articles. With K or M it would be an amount.
+_LETTERED_CODE = r"(?-i)^([A-Z]{1,2}\d+(\.\d+)?|\d+[A-JLN-Z])$"
+_FEWEST_LETTERED = 5
 _DATE_NAME = re.compile(r"\bdate\b")
 # These name an amount: spend to date, balance at due date, date diff.
 _AMOUNT_NAME = re.compile(
@@ -166,6 +169,8 @@ def _are_numbers(texts: Texts, mark: str | None, notes: list[Note]) -> bool:
 
 
 def _are_codes(texts: Texts) -> bool:
+    if matches(texts.text, _LETTERED_CODE).sum() >= _FEWEST_LETTERED and not texts.numerals.unit:
+        return True
     if (coded := matches(texts.text, _CODE) & ~texts.stored).any():
         # A rare 05 is a typing mistake, but among postcodes of one length a rare zero belongs.
         widths = pc.unique(pc.utf8_length(texts.text)).to_pylist()
