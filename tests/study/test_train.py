@@ -314,7 +314,9 @@ def test_a_lone_positive_is_ranked_among_all_of_its_repeat():
 def test_a_half_with_one_positive_does_not_score_one(scores_of, make_orders):
     orders = make_orders(48, seed=3)
     orders.assign(returned=np.arange(48) < 8).to_csv("orders.csv", index=False)
-    scores = scores_of(samplers=["none"], folds=4, repeats=3, both_halves=False)
+    entry = {"orders": {"path": "orders.csv", "target": "returned", "screen": False}}
+    protocol = {"folds": 4, "repeats": 3, "both_halves": False}
+    scores = scores_of(samplers=["none"], dataset_catalogue=entry, **protocol)
     assert (scores["test_half_ap"] == 1).sum() > (scores["ap"] == 1).sum()
 
 
