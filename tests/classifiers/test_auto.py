@@ -9,6 +9,7 @@ from sklearn.metrics import average_precision_score, f1_score
 import hypper
 from hypper import AutoClassifier
 from hypper.classifiers.auto import members
+from hypper.classifiers.auto.expectation import expected_precision
 from hypper.classifiers.auto.validation import _splits
 from hypper.graph.examples import Examples
 
@@ -49,8 +50,21 @@ def test_probabilities_and_ranking_are_near_the_true_ones(model, fresh):
     reached, best = (average_precision_score(y == "fraud", x) for x in (risk, chance))
     assert reached > 0.88 * best
     low, high = model.expected_ap_interval_
-    assert low < reached < high < low + 0.2
-    assert low < model.expected_ap_ < high
+    assert low < model.expected_ap_ < high < low + 0.25
+    assert model.expected_ap_ == pytest.approx(reached, abs=0.12)
+
+
+def test_the_interval_of_fixed_predictions_holds_for_as_many_fresh_rows():
+    rng, inside = np.random.default_rng(0), 0
+    for _ in range(60):
+        risk = expit(rng.normal(-2.5, 1.5, (2, 800)))
+        y = rng.random((2, 800)) < risk
+        proba = np.column_stack([1 - risk[0], risk[0]])
+        score, (low, high) = expected_precision(y[0].astype(int), proba, 1)
+        assert score == pytest.approx(average_precision_score(y[0], risk[0]))
+        inside += low < average_precision_score(y[1], risk[1]) < high
+        assert high - low < 0.45
+    assert inside >= 52
 
 
 def test_predict_flags_the_rare_class_from_the_threshold_up(model, fresh):

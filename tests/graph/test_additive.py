@@ -76,6 +76,15 @@ def test_copies_merge_but_the_natural_repeats_of_a_few_valued_table_stay():
     assert len(examples(few, few[0] == 0).canonical()[0]) == 300
 
 
+@pytest.mark.parametrize(("rows", "copies"), [(400, 2), (2000, 2), (400, 7)])
+def test_a_table_pasted_in_several_times_is_merged(rows, copies):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({k: rng.integers(k, size=rows) for k in (3, 5, 800)})
+    again = np.tile(np.arange(rows), copies)
+    places = examples(table.iloc[again], (rng.random(rows) < 0.2)[again]).canonical()[1]
+    np.testing.assert_array_equal(places[:rows], places[-rows:])
+
+
 def test_thinning_keeps_rare_classes_whole_and_each_class_its_weight():
     labels = np.repeat([0, 1, 2], [20_000, 3000, 100])
     rows, weights = examples(pd.DataFrame(index=range(len(labels))), labels).thinned(4100)

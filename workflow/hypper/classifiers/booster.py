@@ -53,6 +53,14 @@ class Booster(Savable, MixedInputMixin, ClassifierMixin, BaseEstimator, ABC):
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
+    def shap_values(self, X: Any) -> np.ndarray:
+        """Split the raw scores over the columns, with the base last: parts × rows × outcomes."""
+        check_is_fitted(self)
+        table = check_table(self, X, reset=False)
+        return np.moveaxis(
+            np.reshape(self._shap(table), (len(table), -1, table.shape[1] + 1)), 2, 0
+        )
+
     def to_state(self) -> dict[str, Any]:
         """Return the attributes, with the trees in the library's own format."""
         state = super().to_state()
@@ -84,6 +92,9 @@ class Booster(Savable, MixedInputMixin, ClassifierMixin, BaseEstimator, ABC):
 
     @abstractmethod
     def _proba(self, table: pd.DataFrame) -> np.ndarray: ...
+
+    @abstractmethod
+    def _shap(self, table: pd.DataFrame) -> Any: ...
 
     def _threads(self) -> int:
         return effective_n_jobs(self.n_jobs)

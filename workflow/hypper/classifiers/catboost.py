@@ -13,6 +13,7 @@ import pandas as pd
 from hypper.classifiers.booster import Booster
 from hypper.classifiers.rows import Rows
 from hypper.errors import UserError, unknown
+from hypper.validation import check_table
 
 _COLUMN_LISTS = ("cat_features", "text_features", "embedding_features")
 _NEED_VALIDATION = re.compile(
@@ -63,6 +64,12 @@ class CatBoostClassifier(Booster):
         """Read CatBoost's binary format."""
         return catboost.CatBoostClassifier().load_model(blob=data)
 
+    def raw_scores(self, X: Any) -> np.ndarray:
+        """Return rows × outcomes: the log-odds of two classes, or a score for each of more."""
+        pool = self._pool(check_table(self, X, reset=False))
+        scores = self.booster_.predict(pool, "RawFormulaVal", thread_count=self._threads())
+        return scores.reshape(pool.num_row(), -1)
+
     def _to_bytes(self) -> bytes:
         with TemporaryDirectory() as folder:
             self.booster_.save_model(str(path := Path(folder, self.file_name)))
@@ -78,6 +85,12 @@ class CatBoostClassifier(Booster):
 
     def _proba(self, table: pd.DataFrame) -> np.ndarray:
         return self.booster_.predict_proba(self._pool(table), thread_count=self._threads())
+
+    def _shap(self, table: pd.DataFrame) -> Any:
+        pool = self._pool(table)
+        return self.booster_.get_feature_importance(
+            pool, "ShapValues", thread_count=self._threads()
+        )
 
     def _pool(self, table: pd.DataFrame, **more: Any) -> catboost.Pool:
         frame, categorical = self.coder_.to_frame(table), self.coder_.categorical

@@ -106,6 +106,10 @@ class LightGBMClassifier(Booster):
         matrix = self.coder_.transform(rows.X)
         return train_lightgbm(matrix, codes, self.coder_.categorical, params, rows.weights)
 
+    def _shap(self, table: pd.DataFrame) -> Any:
+        matrix = self.coder_.transform(table)
+        return self.booster_.predict(matrix, pred_contrib=True, num_threads=self._threads())
+
     def _proba(self, table: pd.DataFrame) -> np.ndarray:
         matrix = np.ascontiguousarray(self.coder_.transform(table))
         risk = np.asarray(self.booster_.predict(matrix, num_threads=self._threads()))

@@ -110,7 +110,10 @@ class Examples:
         order, is_first = order[ranks], np.append(True, np.diff(keys[ranks]) != 0)
         distinct = int(is_first.sum())
         repeats, conflicts = len(order) - distinct, distinct - len(pd.unique(content))
-        are_copies = conflicts <= 0.01 * repeats and chance_of_twin * distinct < 0.01
+        # Natural repeats are about as many as chance gives, and their labels differ as often.
+        chance_of_conflict = 1 - np.square(kept.counts / len(kept)).sum()
+        are_many = chance_of_twin * distinct**2 < 0.5 * min(repeats, distinct)
+        are_copies = are_many and conflicts <= 0.1 * chance_of_conflict * repeats
         is_first |= not are_copies or distinct < min(len(order) / 5, _MANY_PATTERNS)
         places = np.full(len(self), -1)
         places[order] = np.cumsum(is_first) - 1

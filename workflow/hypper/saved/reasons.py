@@ -48,13 +48,8 @@ def break_down(estimator: Any, features: pd.DataFrame, place: int) -> pd.DataFra
 
 def _shap_lines(booster: Any, features: pd.DataFrame, place: int) -> pd.DataFrame:
     table = check_table(booster, features, reset=False)
-    if hasattr(booster.booster_, "get_feature_importance"):
-        shap = booster.booster_.get_feature_importance(booster._pool(table), type="ShapValues")
-    else:
-        shap = booster.booster_.predict(booster.coder_.transform(table), pred_contrib=True)
-    # Both libraries give rows × outcomes × columns, with the base after the columns.
-    shap = np.roll(np.reshape(shap, (len(table), -1, table.shape[1] + 1)), 1, axis=2)
-    scores = class_scores(shap.transpose(0, 2, 1).reshape(-1, shap.shape[1]))
+    base_first = np.roll(booster.shap_values(table), 1, axis=0)
+    scores = class_scores(base_first.swapaxes(0, 1)).reshape(-1, len(booster.classes_))
     rows, places = Rows(table), range(table.shape[1])
     phrases = [hyperedge_words(rows, (Factor(Variable((at,))),))[1] for at in places]
     lines = {

@@ -1,4 +1,4 @@
-"""The best model that hypper can make: a blend of three learners on hyperedge ratings."""
+"""The best model that hypper can make: a blend of learners on hyperedge ratings."""
 
 from hypper.classifiers.auto.classifier import AutoClassifier
 

@@ -8,6 +8,7 @@ import numpy as np
 from joblib import effective_n_jobs
 from threadpoolctl import threadpool_limits
 
+from hypper.classifiers.auto import column_trees
 from hypper.classifiers.auto.expectation import expected_precision
 from hypper.classifiers.auto.members import MembersFit
 from hypper.classifiers.auto.validation import validate
@@ -27,7 +28,8 @@ class AutoClassifier(ExplainedClassifier):
 
     It rates the table's hyperedges and their intersections out of fold, and blends three learners
     on those ratings: `HypperClassifier`'s additive model, LightGBM and a small neural network.
-    Held-out rows set the blend, calibrate it, and tell what score to expect.
+    On a small table a short CatBoost fit joins them. Held-out rows set the blend, calibrate it,
+    and tell what score to expect.
 
     Parameters
     ----------
@@ -99,10 +101,11 @@ class AutoClassifier(ExplainedClassifier):
         """
         given, classes, kinds = check_examples(self, X, y, sample_weight, groups, times)
         examples, places = given.canonical()
+        is_small = len(examples) <= column_trees.MOST_ROWS
         # Sums in a matrix product depend on its threads.
         with threadpool_limits(1, user_api="blas"):
-            rounds, self._blend, held_out = validate(examples, kinds, self._threads)
-            fit = MembersFit(examples, kinds)
+            rounds, self._blend, held_out = validate(examples, kinds, is_small, self._threads)
+            fit = MembersFit(examples, kinds, is_small)
             self._members = fit.finish(rounds, self._threads)
         self._books, self.intersections_ = fit.books, fit.intersections
         self.classes_, self._minority = classes.labels, classes.minority
@@ -147,4 +150,6 @@ class AutoClassifier(ExplainedClassifier):
 
     def _parts(self, rows: Rows) -> Iterator[tuple[Family, np.ndarray]]:
         yield (), np.tile(self._blend.intercepts, (len(rows), 1))
-        yield from self._members.parts(rows, self._blend.weights, self._threads)
+        members = self._members.parts(rows, self._threads)
+        for weight, parts in zip(self._blend.weights, members, strict=False):
+            yield from ((family, weight * part) for family, part in parts)

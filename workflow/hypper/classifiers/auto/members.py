@@ -1,11 +1,10 @@
-"""The blend's three members on one set of ratings: the additive model, trees and a network."""
+"""The blend's members: the additive model, trees and a network on its ratings, and plain trees."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hypper.classifiers.auto.column_trees import ColumnTrees
 from hypper.classifiers.auto.network import Network
 from hypper.classifiers.auto.trees import Design, Trees, stop_early
 from hypper.graph.additive import AdditiveFit, AdditiveModel
@@ -19,65 +18,68 @@ _MOST_ROWS = 200_000
 
 @dataclass(frozen=True)
 class Members:
-    """The fitted members. A table with nothing to learn from has only the additive model."""
+    """The fitted members. Where one had nothing to learn from, the additive model stands in."""
 
     additive: AdditiveModel
     ratings: Ratings
     trees: Trees | None
     network: Network | None
+    column_trees: ColumnTrees | None
 
     def scores(self, rows: Rows, threads: int) -> list[np.ndarray]:
         """Return each member's rows × outcomes."""
-        additive = self.additive.scores(rows)
-        if self.trees is None or self.network is None:
-            return [additive] * 3
-        matrix = self.ratings.transform(rows)
-        return [additive, self.trees.scores(matrix, threads), self.network.scores(matrix)]
+        additive, matrix = self.additive.scores(rows), self.ratings.transform(rows)
+        return [
+            additive,
+            self.trees.scores(matrix, threads) if self.trees else additive,
+            self.network.scores(matrix) if self.network else additive,
+            self.column_trees.scores(rows.table) if self.column_trees else additive,
+        ]
 
-    def parts(self, rows: Rows, blend: np.ndarray, threads: int) -> Iterator[tuple[Family, Any]]:
-        """Yield the summands of the blended scores, each with the family that it is owed to."""
-        if self.trees is None or self.network is None:
-            yield from ((family, blend.sum() * part) for family, part in self.additive.parts(rows))
-            return
-        yield from ((family, blend[0] * part) for family, part in self.additive.parts(rows))
-        matrix = self.ratings.transform(rows)
-        parts = blend[1] * self.trees.contributions(matrix, threads)
-        parts += blend[2] * self.network.contributions(matrix)
-        yield from zip([*(f.subject for f in self.ratings.features), ()], parts, strict=True)
+    def parts(self, rows: Rows, threads: int) -> list[list[tuple[Family, np.ndarray]]]:
+        """Return each member's summands, with the family that each is owed to."""
+        additive, matrix = list(self.additive.parts(rows)), self.ratings.transform(rows)
+
+        def named(parts: np.ndarray) -> list[tuple[Family, np.ndarray]]:
+            return list(zip([*(f.subject for f in self.ratings.features), ()], parts, strict=True))
+
+        return [
+            additive,
+            named(self.trees.contributions(matrix, threads)) if self.trees else additive,
+            named(self.network.contributions(matrix)) if self.network else additive,
+            list(self.column_trees.parts(rows.table)) if self.column_trees else additive,
+        ]
 
 
 class MembersFit:
-    """Fits all but the trees, which need held-out rows or a number of rounds."""
+    """Fits all but the trees on the ratings, which need held-out rows or a number of rounds."""
 
-    def __init__(self, examples: Examples, kinds: dict[int, str]) -> None:
+    def __init__(self, examples: Examples, kinds: dict[int, str], is_small: bool) -> None:
         fit = AdditiveFit(examples, kinds)
         sample, weights = examples.thinned(_MOST_ROWS)
-        self.additive, self.intersections = fit.model(), fit.intersection_names()
-        self.ratings, matrix = Ratings.fit(fit, features := list_features(fit), sample)
-        self.books = fit.rows.books_for([*self.additive.terms, *self.ratings.families()])
-        self.network = self.design = None
+        additive, self.intersections = fit.model(), fit.intersection_names()
+        ratings, matrix = Ratings.fit(fit, features := list_features(fit), sample)
+        self.books = fit.rows.books_for([*additive.terms, *ratings.families()])
+        network = self.design = None
         if features:
-            labels, seed = examples.labels[sample], examples.seed
-            self.network = Network.fit(features, matrix, examples.targets[sample], weights, seed)
-            self.design = Design.of(
-                fit.rows, features, matrix, labels, weights, examples.n_classes, seed
-            )
+            learning = examples.take(sample, weights)
+            network = Network.fit(features, matrix, learning)
+            self.design = Design.of(fit.rows, features, matrix, learning)
+        column_trees = ColumnTrees.fit(fit) if is_small else None
+        self.members = Members(additive, ratings, None, network, column_trees)
 
     def validate(
         self, held_out: Examples, halves: np.ndarray, threads: int
     ) -> tuple[list[np.ndarray], int]:
         """Return each member's scores of held-out rows, and the trees' best number of rounds."""
         rows = Rows(held_out.table, self.books)
-        additive = self.additive.scores(rows)
-        if self.design is None or self.network is None:
-            return [additive] * 3, 1
-        matrix = self.ratings.transform(rows)
-        trees, rounds = stop_early(
-            self.design, matrix, held_out.labels, held_out.weights, halves, threads
-        )
-        return [additive, trees, self.network.scores(matrix)], rounds
+        scores, rounds = self.members.scores(rows, threads), 1
+        if self.design:
+            matrix = self.members.ratings.transform(rows)
+            scores[1], rounds = stop_early(self.design, matrix, held_out, halves, threads)
+        return scores, rounds
 
     def finish(self, rounds: int, threads: int) -> Members:
         """Fit the trees."""
         trees = Trees.fit(self.design, rounds, threads) if self.design else None
-        return Members(self.additive, self.ratings, trees, self.network)
+        return replace(self.members, trees=trees)

@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from hypper.graph.examples import Examples
 from hypper.graph.logistic import base_scores, risks
 from hypper.graph.ratings import CODE, NUMBER, SIZE, TAG, TERM, Feature
 
@@ -73,21 +74,14 @@ class Network:
     layers: list[np.ndarray]
 
     @classmethod
-    def fit(
-        cls,
-        features: list[Feature],
-        matrix: np.ndarray,
-        targets: np.ndarray,
-        weights: np.ndarray,
-        seed: int,
-    ) -> Self:
+    def fit(cls, features: list[Feature], matrix: np.ndarray, examples: Examples) -> Self:
         """Train on features × rows."""
         pairs = zip(features, matrix[:, :_ROWS_FOR_SCALES], strict=True)
         scalers = [_Scaler.of(feature.statistic, values) for feature, values in pairs]
         inputs = _inputs(scalers, matrix, np.float32)[0]
         means = inputs.mean(axis=0)
         inputs -= means
-        return cls(scalers, means, _train(inputs, targets, weights, np.random.default_rng(seed)))
+        return cls(scalers, means, _train(inputs, examples))
 
     def scores(self, matrix: np.ndarray) -> np.ndarray:
         """Return rows × outcomes, in double precision so that no row depends on its batch."""
@@ -131,9 +125,9 @@ def _inputs(
     return np.ascontiguousarray(np.vstack(blocks).T), owners
 
 
-def _train(
-    inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray, random: np.random.Generator
-) -> list[np.ndarray]:
+def _train(inputs: np.ndarray, examples: Examples) -> list[np.ndarray]:
+    targets, weights = examples.targets, examples.weights
+    random = np.random.default_rng(examples.seed)
     sizes = [inputs.shape[1], *_HIDDEN, targets.shape[1]]
     shapes = [(fan_in + 1, fan_out) for fan_in, fan_out in pairwise(sizes)]
     ends = np.cumsum([rows * columns for rows, columns in shapes])

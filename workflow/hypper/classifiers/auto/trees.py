@@ -6,6 +6,7 @@ from typing import Any, Self
 import lightgbm
 import numpy as np
 
+from hypper.graph.examples import Examples
 from hypper.graph.families import Rows, has_tokens
 from hypper.graph.ratings import CODE, RATE, TERM, Feature
 
@@ -47,14 +48,7 @@ class Design:
 
     @classmethod
     def of(
-        cls,
-        rows: Rows,
-        features: list[Feature],
-        matrix: np.ndarray,
-        labels: np.ndarray,
-        weights: np.ndarray,
-        n_classes: int,
-        seed: int,
+        cls, rows: Rows, features: list[Feature], matrix: np.ndarray, examples: Examples
     ) -> Self:
         """Pick from features × rows."""
         few = {
@@ -68,8 +62,13 @@ class Design:
 
         used = np.flatnonzero([is_used(*feature) for feature in features])
         categories = [at for at, place in enumerate(used) if features[place].statistic == CODE]
+        labels, weights, n_classes = examples.labels, examples.weights, examples.n_classes
         many = {"objective": "multiclass", "num_class": n_classes}
-        settings = _SETTINGS | (many if n_classes > 2 else {"objective": "binary"}) | {"seed": seed}
+        settings = (
+            _SETTINGS
+            | (many if n_classes > 2 else {"objective": "binary"})
+            | {"seed": examples.seed}
+        )
         data = lightgbm.Dataset(
             matrix[used].T, labels, weight=weights, categorical_feature=categories
         )
@@ -123,17 +122,13 @@ class Trees:
 
 
 def stop_early(
-    design: Design,
-    matrix: np.ndarray,
-    labels: np.ndarray,
-    weights: np.ndarray,
-    halves: np.ndarray,
-    threads: int,
+    design: Design, matrix: np.ndarray, examples: Examples, halves: np.ndarray, threads: int
 ) -> tuple[np.ndarray, int]:
     """Return the scores of held-out rows, and the best number of rounds.
 
     Each half of the rows is scored at the round that was best for the other half.
     """
+    labels, weights = examples.labels, examples.weights
     sides = [np.flatnonzero(halves == half) for half in (0, 1)]
     held_out = [
         design.data.create_valid(matrix[design.used][:, side].T, labels[side], weights[side])
