@@ -195,3 +195,9 @@ def test_mistakes_in_types_are_named():
         HypperClassifier(types={"shops": "tags"}).fit(X, y)
     with pytest.raises(ValueError, match="unknown type 'tag'"):
         HypperClassifier(types={"shop": "tag"}).fit(X, y)
+
+
+def test_noise_gives_no_rules():
+    rng = np.random.default_rng(0)
+    X, y = pd.DataFrame(rng.integers(300, size=(4000, 6)), dtype="category"), rng.random(4000) < 0.1
+    assert HypperClassifier().fit(X, y).rules(X, y).empty

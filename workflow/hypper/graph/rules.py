@@ -1,44 +1,53 @@
 """The hyperedges in which a class is commonest, as rules that a person can read."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
+from scipy.special import rel_entr
 
 from hypper.graph.families import Family, Rows, has_tokens
 from hypper.graph.wording import hyperedge_words, variable_name
 
-# A rate counts this many standard errors down, since the best of many are lucky.
-_SPREADS = 3.0
-_LEAST_ROWS, _CANDIDATES_PER_FAMILY = 10, 20
+_RULES_PER_FAMILY, _LOG_ODDS_OF_LUCK = 3, 3
 
 
 def strongest_rules(
     rows: Rows, families: list[Family], is_hit: np.ndarray, most: int
 ) -> pd.DataFrame:
-    """List hyperedges by size and rate, passing over those whose hits are mostly listed."""
-    candidates = []
-    for family in families:
-        members = rows.incidence(family).astype(bool)
-        sizes, hits = np.ones(len(rows)) @ members, is_hit.astype(float) @ members
-        excess = _wilson_bound(hits, sizes.clip(1)) - is_hit.mean()
-        merits = np.sqrt(sizes) * excess * (sizes >= _LEAST_ROWS)
-        # The last code pools the values that training lacked.
-        best = np.argsort(-merits[:-1], stable=True)[:_CANDIDATES_PER_FAMILY]
-        candidates += [(merits[code], family, code) for code in best if merits[code] > 0]
+    """List hyperedges by their evidence, passing over those that restate one above them."""
+    # The best of many hyperedges are lucky ones, and must beat that luck.
+    least = np.log(1 + sum(map(rows.size, families))) + _LOG_ODDS_OF_LUCK
+    candidates = [each for family in families for each in _best(rows, family, is_hit, least)]
     rules: list[tuple[str, int, float]] = []
-    is_listed = np.zeros(len(rows), dtype=bool)
+    listed: list[np.ndarray] = []
     for _, family, code in sorted(candidates, key=lambda candidate: -candidate[0]):
-        inside = rows.look_up(family, np.arange(rows.size(family)) == code) > 0
         if len(rules) == most:
             break
-        if is_listed[inside & is_hit].mean() < 0.5:
-            rules.append((_words(rows, family, code, inside), inside.sum(), is_hit[inside].mean()))
-            is_listed |= inside
+        inside = rows.look_up(family, np.arange(rows.size(family)) == code) > 0
+        size, rate = inside.sum(), is_hit[inside].mean()
+        overlapping = (other for other in listed if other[inside & is_hit].mean() >= 0.5)
+        if all(_evidence(size, rate, is_hit[other].mean()) > least for other in overlapping):
+            rules.append((_words(rows, family, code, inside), size, rate))
+            listed.append(inside)
     return pd.DataFrame(rules, columns=["rule", "rows", "rate"])
 
 
-def _wilson_bound(hits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    margin = _SPREADS * np.sqrt(hits * (1 - hits / sizes) + _SPREADS**2 / 4)
-    return (hits + _SPREADS**2 / 2 - margin) / (sizes + _SPREADS**2)
+def _best(
+    rows: Rows, family: Family, is_hit: np.ndarray, least: float
+) -> Iterator[tuple[float, Family, int]]:
+    members = rows.incidence(family).astype(bool)
+    sizes, hits = np.ones(len(rows)) @ members, is_hit.astype(float) @ members
+    # The last code pools the values that training lacked.
+    evidence = _evidence(sizes, hits / sizes.clip(1), is_hit.mean())[:-1]
+    best = np.argsort(-evidence, stable=True)[:_RULES_PER_FAMILY]
+    return ((evidence[code], family, code) for code in best if evidence[code] > least)
+
+
+def _evidence(sizes: np.ndarray, rates: np.ndarray, usual: float) -> np.ndarray:
+    """Return the log-likelihood ratio of rates above the usual one."""
+    above = np.maximum(rates, usual)
+    return sizes * (rel_entr(above, usual) + rel_entr(1 - above, 1 - usual))
 
 
 def _words(rows: Rows, family: Family, code: int, inside: np.ndarray) -> str:
