@@ -4,7 +4,7 @@
 datasets: [german_uci, car_good, flare_f]
 samplers: [none, class_weight, random_under, hypper, importance, importance_bagged, tomek, enn]
 selectors: [none, random, forest, logistic, mutual_information, jmi, lightgbm_gain, hypper, forward]
-classifiers: [lightgbm, catboost]
+classifiers: [auto, lightgbm, catboost]
 
 folds: 4
 repeats: 1

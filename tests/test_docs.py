@@ -1,6 +1,7 @@
 """The manual's examples run, its links lead somewhere, and its references are current."""
 
 import doctest
+import inspect
 import re
 import runpy
 import shlex
@@ -10,8 +11,8 @@ import pandas as pd
 import pytest
 import yaml
 
+import hypper
 from hypper.cli.app import run_app
-from hypper.graph import hypergraph
 from hypper.study.config.schema import load_config
 
 ROOT = Path(__file__).parents[1]
@@ -31,8 +32,12 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
         exec(compile(code, page.name, "exec"), names)
 
 
-def test_docstring_example():
-    assert doctest.testmod(hypergraph)[:2] == (0, 2)
+@pytest.mark.parametrize(
+    "name", ["Hypergraph", "AutoClassifier", "HypperClassifier", "HyperedgeEncoder"]
+)
+def test_docstring_examples(name):
+    failed, attempted = doctest.testmod(inspect.getmodule(getattr(hypper, name)))[:2]
+    assert failed == 0 < attempted
 
 
 @each_page

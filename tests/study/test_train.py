@@ -170,9 +170,11 @@ def test_catboost_tries_the_settings_that_lightgbm_liked(plan_of, execute):
         store.load(next(path for path in paths if f"{name}/repeat0-fold1" in path))
         for name in ("lightgbm", "catboost")
     )
-    assert len(scout["tried"]) == 3
-    assert set(booster["tried"]) == set(sorted(scout["tried"], key=scout["tried"].get)[1:])
-    assert json.dumps(booster["setting"]) == max(booster["tried"], key=booster["tried"].get)
+    assert [len(half) for half in scout["tried"]] == [3, 3]
+    for liked, tried in zip(scout["tried"], booster["tried"], strict=True):
+        assert set(tried) == set(sorted(liked, key=liked.get)[1:])
+    on_validation = booster["tried"][0]
+    assert json.dumps(booster["setting"]) == max(on_validation, key=on_validation.get)
 
 
 def test_copies_become_weights(plan_of, execute):

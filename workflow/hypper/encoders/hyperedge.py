@@ -26,6 +26,9 @@ from hypper.graph.ratings import (
 from hypper.graph.wording import family_name, variable_name
 from hypper.validation import MixedInputMixin
 
+# On fewer rows, the folds' log-odds and those for new rows are on different scales.
+_LEAST_ROWS_FOR_SCORES = 100
+
 
 class HyperedgeEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
     """Turn a table into numbers: the rates and sizes of its hyperedges and their intersections.
@@ -81,7 +84,8 @@ class HyperedgeEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
         self._model, self.classes_ = fit.model(), classes.labels
         self._books = fit.rows.books_for([*self._model.terms, *self._ratings.families()])
         self.intersections_ = fit.intersection_names()
-        encoded = np.vstack([fit.held_out_scores().T, matrix], dtype=np.float32).T[places]
+        self._has_scores = len(examples) >= _LEAST_ROWS_FOR_SCORES or not features
+        encoded = self._joined(fit.held_out_scores(), matrix)[places]
         # A row of no weight took no part, and is encoded like a new one.
         if (left_out := places < 0).any():
             encoded[left_out] = self._encode(Rows(given.table[left_out], self._books))
@@ -97,7 +101,7 @@ class HyperedgeEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         columns = _check_feature_names_in(self, input_features)
         outcomes = [""] if len(self.classes_) == 2 else [f" for {c}" for c in self.classes_]
-        names = [f"log-odds{outcome}" for outcome in outcomes]
+        names = [f"log-odds{outcome}" for outcome in outcomes if self._has_scores]
         names += [self._name(feature, columns, outcomes) for feature in self._ratings.features]
         # One intersection may stand at several resolutions.
         seen: dict[str, int] = {}
@@ -112,8 +116,10 @@ class HyperedgeEncoder(MixedInputMixin, TransformerMixin, BaseEstimator):
         return tags
 
     def _encode(self, rows: Rows) -> np.ndarray:
-        parts = [self._model.scores(rows).T, self._ratings.transform(rows)]
-        return np.vstack(parts, dtype=np.float32).T
+        return self._joined(self._model.scores(rows), self._ratings.transform(rows))
+
+    def _joined(self, scores: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+        return np.vstack([scores.T, ratings] if self._has_scores else [ratings], dtype=np.float32).T
 
     def _name(self, feature: Feature, columns: np.ndarray, outcomes: list[str]) -> str:
         statistic, family, place = feature

@@ -24,7 +24,7 @@ _HEADING = "# Edit this file and run `hypper run --out FOLDER` again: only new w
 _FULL = {
     "samplers": [
         *("none", "class_weight", "random_under", "hypper", "importance", "importance_bagged"),
-        *("tomek", "enn", "smote"),
+        *("rated_importance", "tomek", "enn", "smote"),
     ],
     "selectors": ["none", "forward_auto", "forward", "hypper", "lightgbm_gain"],
     "classifiers": [AUTO, "lightgbm", "catboost"],

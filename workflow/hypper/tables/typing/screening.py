@@ -12,8 +12,9 @@ from hypper.tables.spelling import words
 _UNIQUE_SHARE = 0.95
 # A leak gets at most this share wrong of the rows that always guessing the largest class does.
 _LEAK_ERRORS = 0.02
-# Of the rows that a partial leak marks, at least this share are of the rare class.
-_PURE = 0.95
+# Of the rows that a partial leak marks, at least this share are of the rare class. An honest
+# column that is merely strong has more exceptions.
+_PURE = 0.98
 # An amount or a note that is entered after the outcome is the commonest leak, and needs less proof.
 _PURE_IF_FILLED = 0.75
 _RARE_SHARE = 0.25
