@@ -18,7 +18,7 @@ _PURE = 0.98
 # An amount or a note that is entered after the outcome is the commonest leak, and needs less proof.
 _PURE_IF_FILLED = 0.75
 _RARE_SHARE = 0.25
-_FEWEST_GIVEN_AWAY = 10
+_FEWEST_GIVEN_AWAY, _FEWEST_FOR_STATUS = 10, 40
 # In a smaller table, chance alone makes columns look like either.
 _FEWEST_ROWS = 20
 _FEWEST_RARE_ROWS = 5
@@ -102,7 +102,8 @@ def _share_given_away(table: np.ndarray) -> float:
     unusual = (np.arange(len(rows)) != usual) & (common[usual] >= 0.98 * common.sum())
     marks = [(unusual, _PURE if usual and len(rows) < 10 else _PURE_IF_FILLED)]
     # Or a few values, such as a status, hold little else. Of a large class that is no surprise.
-    if rare.sum() <= _RARE_SHARE * rows.sum():
+    # Nor is it of a few rows.
+    if _FEWEST_FOR_STATUS <= rare.sum() <= _RARE_SHARE * rows.sum():
         marks.append(((rare >= _PURE * rows) & (rare >= 0.1 * rare.sum()), _PURE))
     found = [rare[m].sum() for m, purity in marks if rare[m].sum() >= purity * rows[m].sum()]
     most = max(found, default=0)
