@@ -77,13 +77,13 @@ class Vocabulary:
         return cls(kind, pd.Index([token for _, token in common[:_MOST_TOKENS]], dtype=object))
 
     def encode(self, column: pd.Series) -> sparse.csr_array:
-        """Return rows × tokens. Each row has unit length, so a long text weighs no more."""
+        """Return rows × tokens. A tag counts 1, and a text has unit length however long it is."""
         codes, cells = factorize(column)
         lists = [_folded(cell, self.kind) for cell in cells]
         flat = pd.Index([token for tokens in lists for token in tokens], dtype=object)
         places = self.tokens.get_indexer(flat)
         owners = np.repeat(np.arange(len(lists)), [len(tokens) for tokens in lists])[places >= 0]
-        scale = (np.bincount(owners)[owners] ** -0.5).astype(np.float32)
+        scale = np.bincount(owners)[owners].astype(np.float32) ** (-0.5 * (self.kind == TEXT))
         # The last line stays empty, for missing cells.
         shape = (len(lists) + 1, len(self.tokens) + 1)
         return sparse.csr_array((scale, (owners, places[places >= 0])), shape)[codes]

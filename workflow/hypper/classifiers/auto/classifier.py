@@ -28,8 +28,8 @@ class AutoClassifier(ExplainedClassifier):
 
     It rates the table's hyperedges and their intersections out of fold, and blends three learners
     on those ratings: `HypperClassifier`'s additive model, LightGBM and a small neural network.
-    On a small table a short CatBoost fit joins them. Held-out rows set the blend, calibrate it,
-    and tell what score to expect.
+    A short CatBoost fit joins them on a small table, and logistic regression on one with tags or
+    text. Held-out rows set the blend, calibrate it, and tell what score to expect.
 
     Parameters
     ----------
@@ -104,8 +104,11 @@ class AutoClassifier(ExplainedClassifier):
         is_small = len(examples) <= column_trees.MOST_ROWS
         # Sums in a matrix product depend on its threads.
         with threadpool_limits(1, user_api="blas"):
-            rounds, self._blend, held_out = validate(examples, kinds, is_small, self._threads)
             fit = MembersFit(examples, kinds, is_small)
+            prior = fit.members.prior(has_times=times is not None)
+            rounds, self._blend, held_out = validate(
+                examples, kinds, is_small, prior, self._threads
+            )
             self._members = fit.finish(rounds, self._threads)
         self._books, self.intersections_ = fit.books, fit.intersections
         self.classes_, self._minority = classes.labels, classes.minority
@@ -151,5 +154,5 @@ class AutoClassifier(ExplainedClassifier):
     def _parts(self, rows: Rows) -> Iterator[tuple[Family, np.ndarray]]:
         yield (), np.tile(self._blend.intercepts, (len(rows), 1))
         members = self._members.parts(rows, self._threads)
-        for weight, parts in zip(self._blend.weights, members, strict=False):
-            yield from ((family, weight * part) for family, part in parts)
+        for weight, parts in zip(self._blend.weights, members, strict=True):
+            yield from ((family, weight * part) for family, part in parts if weight)

@@ -1,4 +1,4 @@
-"""The blend's members: the additive model, trees and a network on its ratings, and plain trees."""
+"""The blend's members: the additive model, trees and a network, and two more for some tables."""
 
 from dataclasses import dataclass, replace
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from hypper.classifiers.auto.column_trees import ColumnTrees
 from hypper.classifiers.auto.network import Network
+from hypper.classifiers.auto.token_regression import fit_tokens
 from hypper.classifiers.auto.trees import Design, Trees, stop_early
 from hypper.graph.additive import AdditiveFit, AdditiveModel
 from hypper.graph.examples import Examples
@@ -14,6 +15,8 @@ from hypper.graph.ratings import Ratings, list_features
 
 # Ratings come from all rows, but the trees and the network learn from at most this many.
 _MOST_ROWS = 200_000
+# For the additive model, the trees and the network. Under drift the simplest holds up best.
+_WEIGHTS, _WEIGHTS_WITH_TIMES, _EXTRA_WEIGHT = (0.2, 0.4, 0.4), (0.4, 0.35, 0.25), 0.54
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,13 @@ class Members:
     trees: Trees | None
     network: Network | None
     column_trees: ColumnTrees | None
+    tokens: AdditiveModel | None
+
+    def prior(self, has_times: bool) -> np.ndarray:
+        """Return the members' weights before any held-out row is seen."""
+        extras = _EXTRA_WEIGHT * np.array([self.column_trees is not None, self.tokens is not None])
+        weights = np.append(_WEIGHTS_WITH_TIMES if has_times else _WEIGHTS, extras)
+        return weights / weights.sum()
 
     def scores(self, rows: Rows, threads: int) -> list[np.ndarray]:
         """Return each member's rows × outcomes."""
@@ -34,6 +44,7 @@ class Members:
             self.trees.scores(matrix, threads) if self.trees else additive,
             self.network.scores(matrix) if self.network else additive,
             self.column_trees.scores(rows.table) if self.column_trees else additive,
+            self.tokens.scores(rows) if self.tokens else additive,
         ]
 
     def parts(self, rows: Rows, threads: int) -> list[list[tuple[Family, np.ndarray]]]:
@@ -48,6 +59,7 @@ class Members:
             named(self.trees.contributions(matrix, threads)) if self.trees else additive,
             named(self.network.contributions(matrix)) if self.network else additive,
             list(self.column_trees.parts(rows.table)) if self.column_trees else additive,
+            list(self.tokens.parts(rows)) if self.tokens else additive,
         ]
 
 
@@ -60,13 +72,13 @@ class MembersFit:
         additive, self.intersections = fit.model(), fit.intersection_names()
         ratings, matrix = Ratings.fit(fit, features := list_features(fit), sample)
         self.books = fit.rows.books_for([*additive.terms, *ratings.families()])
-        network = self.design = None
+        learning, network, self.design = examples.take(sample, weights), None, None
         if features:
-            learning = examples.take(sample, weights)
             network = Network.fit(features, matrix, learning)
             self.design = Design.of(fit.rows, features, matrix, learning)
         column_trees = ColumnTrees.fit(fit) if is_small else None
-        self.members = Members(additive, ratings, None, network, column_trees)
+        tokens = fit_tokens(fit, sample, learning)
+        self.members = Members(additive, ratings, None, network, column_trees, tokens)
 
     def validate(
         self, held_out: Examples, halves: np.ndarray, threads: int

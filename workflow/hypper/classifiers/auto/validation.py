@@ -17,10 +17,6 @@ from hypper.graph.logistic import probabilities, weigh_terms
 _FOLDS = 5
 # With this many rows of the smallest class held out, another fold is not worth its fit.
 _ENOUGH_ROWS = 600
-# The weights of the additive model, the trees and the network before any held-out row is seen.
-# Under drift the simplest member holds up best. On a small table the column trees take a share.
-_PRIOR, _PRIOR_WITH_TIMES = np.array([0.2, 0.4, 0.4]), np.array([0.4, 0.35, 0.25])
-_COLUMN_TREES_SHARE = 0.35
 _PRECISION = 30.0
 _LEAST_TOTAL = 0.05
 _UNVALIDATED_ROUNDS = 50
@@ -39,15 +35,17 @@ class Blend:
         cls, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray, prior: np.ndarray
     ) -> Self:
         """Fit to members × rows × outcomes by penalised likelihood, which also calibrates."""
-        fitted, intercepts = weigh_terms(
-            scores, targets, weights, prior, np.full(len(prior), _PRECISION), 10
+        used, fitted = prior > 0, np.zeros(len(prior))
+        precision = np.full(used.sum(), _PRECISION)
+        fitted[used], intercepts = weigh_terms(
+            scores[used], targets, weights, prior[used], precision, 10
         )
         # Some slope keeps the ranking, even when the held-out rows show no skill.
         added = prior * max(0, _LEAST_TOTAL - fitted.sum())
         return cls(fitted + added, intercepts - added @ scores.mean(axis=1))
 
     def scores(self, members: list[np.ndarray] | np.ndarray) -> np.ndarray:
-        """Return rows × outcomes. A member beyond the weights takes no part."""
+        """Return rows × outcomes."""
         return sum(map(np.multiply, self.weights, members), self.intercepts)
 
 
@@ -76,21 +74,17 @@ class HeldOut:
 
 
 def validate(
-    examples: Examples, kinds: dict[int, str], is_small: bool, threads: int
+    examples: Examples, kinds: dict[int, str], is_small: bool, prior: np.ndarray, threads: int
 ) -> tuple[int, Blend, HeldOut]:
     """Fit without each of as many folds as it takes, and return the rounds and blend to use."""
     splits, found = [], []
-    prior = _PRIOR if examples.times is None else _PRIOR_WITH_TIMES
-    prior = np.append((1 - _COLUMN_TREES_SHARE) * prior, _COLUMN_TREES_SHARE) if is_small else prior
     for training, rows in _splits(examples):
         sample, weights = examples.take(rows).thinned(_MOST_HELD_OUT)
         held_out = examples.take(rows[sample], weights)
         fit, halves = MembersFit(examples.take(training), kinds, is_small), held_out.folds(2)
         scores, rounds = fit.validate(held_out, halves, threads)
         splits.append((training, rows[sample]))
-        found.append(
-            (held_out.targets, weights, halves, np.stack(scores[: len(prior)], axis=1), [rounds])
-        )
+        found.append((held_out.targets, weights, halves, np.stack(scores, axis=1), [rounds]))
     if not splits:
         nothing = HeldOut([], np.zeros((0, examples.n_classes)), np.zeros(0))
         return _UNVALIDATED_ROUNDS, Blend(prior, np.zeros(1)), nothing
