@@ -179,6 +179,30 @@ def test_learning_from_a_sample_keeps_the_true_scale(monkeypatch, fresh):
     assert np.abs(risk - fresh[2]).mean() < 0.04
 
 
+def test_columns_of_every_type_train_save_and_explain(tmp_path):
+    rng, n = np.random.default_rng(0), 300
+    number = rng.normal(size=n)
+    X = pd.DataFrame(
+        {
+            "endless": np.where(rng.random(n) < 0.1, np.inf, number),
+            "huge": number * 1e300,
+            "wait": pd.to_timedelta(rng.integers(99, size=n), "h"),
+            "seen": pd.date_range("2020", periods=n, freq="77h", tz="Europe/Oslo"),
+            "band": pd.cut(number, 4),
+            "member": pd.array(rng.choice([True, False, None], n), "boolean"),
+            "lists": [rng.choice(list("uvw"), rng.integers(3)).tolist() for _ in range(n)],
+            "month": pd.period_range("2020-01", periods=n, freq="M"),
+            "mixed": rng.choice(np.array([1, "a", 2.5], object), n),
+        }
+    )
+    AutoClassifier().fit(X, number > 1).save(tmp_path)
+    model = hypper.load(tmp_path)
+    risk = model.predict_proba(X)[:, 1]
+    assert average_precision_score(number > 1, risk) > 0.9
+    totals = model.explain(X)["log_odds"].groupby(level=0).sum()
+    np.testing.assert_allclose(totals, logit(risk), atol=1e-5)
+
+
 def test_a_table_with_nothing_to_learn_gives_the_base_rate():
     X = pd.DataFrame({"id": [f"R{k}" for k in range(200)], "same": 1, "empty": np.nan})
     model = AutoClassifier().fit(X, np.arange(200) % 10 == 0)

@@ -36,13 +36,14 @@ class ColumnTrees:
         from hypper.classifiers.catboost import CatBoostClassifier  # Slow to import.
 
         examples = fit.examples
-        variables = {family[0].variable for family in fit.strong if len(family) == 1} - fit.periods
-        columns = sorted(v.columns[0] for v in variables if v.operation == VALUE)
-        member = cls(columns, CatBoostClassifier(_PARAMS, n_jobs=1, random_state=examples.seed))
-        table = member._own(examples.table)
-        if not examples.counts.all() or not (table.nunique() > 1).any():
+        singles = [f for f in fit.strong if len(f) == 1 and f[0].variable.operation == VALUE]
+        # CatBoost refuses a table in which only the gaps vary.
+        varied = {f[0].variable for f in singles if len(fit.rows.books[f].values) > 1}
+        columns = sorted(variable.columns[0] for variable in varied - fit.periods)
+        if not columns or not examples.counts.all():
             return None
-        member.booster.fit(table, examples.labels, examples.weights)
+        member = cls(columns, CatBoostClassifier(_PARAMS, n_jobs=1, random_state=examples.seed))
+        member.booster.fit(member._own(examples.table), examples.labels, examples.weights)
         return member
 
     def scores(self, table: pd.DataFrame) -> np.ndarray:
