@@ -82,6 +82,8 @@ class _Trainer:
         # The rows may lack a class, which the held-out ones still need a score for.
         many = {"objective": "multiclass", "num_class": len(self.classes.counts)}
         settings = {"seed": self.seed} | ({} if self.binary else many) | scaled_limits(y)
+        # Split one value at a time, a many-valued column of a small table earns its gain by chance.
+        del settings["max_cat_to_onehot"]
         categorical = [at for at, column in enumerate(columns) if column in self.categorical]
         return train_lightgbm(self.matrix[rows[:, None], columns], y, categorical, settings)
 
