@@ -22,7 +22,7 @@ def test_the_paper_config_inherits_no_quick_setting(new_folder, monkeypatch):
 
 def test_the_quick_config_is_the_default_and_needs_no_network(new_folder):
     jobs = new_folder().run(None, "--dry-run")
-    assert (jobs["download"], jobs["preprocess"], jobs["score"]) == (0, 3, 6)
+    assert (jobs["download"], jobs["preprocess"], jobs["score"]) == (0, 3, 9)
 
 
 def test_a_mistake_stops_the_run_with_one_line(new_folder, small_study):
