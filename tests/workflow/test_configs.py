@@ -16,7 +16,7 @@ def test_the_paper_config_inherits_no_quick_setting(new_folder, monkeypatch):
     config = load_config(read_yaml(PAPER))
     planned = {job.output for job in Plan(config).jobs.values() if job.rule == "train"}
     assert set(re.findall(r"output: (results/work/train/\S+)", folder.printed)) == planned
-    assert [entry.params for entry in config.classifier_catalogue.values()][:2] == [{}, {}]
+    assert [config.classifier_catalogue[name].params for name in config.classifiers] == [{}, {}]
     assert (config.folds, config.repeats, config.shortlist) == (4, 8, None)
 
 
