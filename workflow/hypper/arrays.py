@@ -13,6 +13,11 @@ def deal_folds(
     return dealt
 
 
+def fill_groups(groups: np.ndarray) -> np.ndarray:
+    """Make each row without a group, which has a negative code, a group of its own."""
+    return np.where(groups < 0, groups.max() + np.cumsum(groups < 0), groups)
+
+
 def ranks_in_runs(groups: np.ndarray) -> np.ndarray:
     """Number the entries of each group from 0, given the groups' codes in sorted order."""
     sizes = np.bincount(groups)

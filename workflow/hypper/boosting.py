@@ -1,4 +1,4 @@
-"""The one call that trains LightGBM, and the limits that let it learn at any size and rarity."""
+"""Training LightGBM on a matrix, and the limits that let it learn at any size and rarity."""
 
 from typing import Any
 

@@ -14,7 +14,7 @@ from hypper.encoders.hyperedge_input import check_rows
 from hypper.frames.containers import as_column, in_frame_of
 from hypper.graph.additive import AdditiveModel
 from hypper.graph.families import VALUE, Factor, Family, Rows, Variable, has_tokens
-from hypper.graph.logistic import class_scores, probabilities
+from hypper.graph.logistic import class_scores, contrast, probabilities
 from hypper.graph.rules import strongest_rules
 from hypper.graph.wording import family_name, hyperedge_words, token_phrases
 from hypper.validation import MixedInputMixin
@@ -70,7 +70,7 @@ class ExplainedClassifier(Savable, MixedInputMixin, ClassifierMixin, BaseEstimat
             a line for "(base)", one for each column, and one for each intersection. Their
             `log_odds` add up to the row's. `reason` reads like `region = north and age 18 to 25`.
         """
-        lines = pd.concat([self._lines(rows, self._contrast(label)) for rows in self._chunks(X)])
+        lines = pd.concat([self._lines(rows, self._place(label)) for rows in self._chunks(X)])
         return in_frame_of(lines, X, index="row")
 
     def rules(self, X: Any, y: Any, label: Any = None, n: int = 10) -> pd.DataFrame:
@@ -92,7 +92,7 @@ class ExplainedClassifier(Savable, MixedInputMixin, ClassifierMixin, BaseEstimat
         """
         check_is_fitted(self)
         rows = Rows(check_rows(self, X), self._books)
-        wanted = self.classes_[self._contrast(label).argmax()]
+        wanted = self.classes_[self._place(label)]
         is_hit = (as_column(y) == wanted).to_numpy(dtype=bool, na_value=False)
         if len(is_hit) != len(rows):
             raise ValueError(f"X has {len(rows)} rows, but y has {len(is_hit)}.")
@@ -104,15 +104,14 @@ class ExplainedClassifier(Savable, MixedInputMixin, ClassifierMixin, BaseEstimat
         for start in range(0, len(table), _CHUNK_ROWS):
             yield Rows(table.iloc[start : start + _CHUNK_ROWS], self._books)
 
-    def _contrast(self, label: Any) -> np.ndarray:
+    def _place(self, label: Any) -> int:
         labels = self.classes_.tolist()
         if label is not None and label not in labels:
             raise ValueError(f"label must be one of {labels}, got {label!r}.")
-        contrast = np.full(len(labels), -1 / (len(labels) - 1))
-        contrast[self._minority if label is None else labels.index(label)] = 1
-        return contrast
+        return self._minority if label is None else labels.index(label)
 
-    def _lines(self, rows: Rows, contrast: np.ndarray) -> pd.DataFrame:
+    def _lines(self, rows: Rows, wanted: int) -> pd.DataFrame:
+        to_log_odds = contrast(len(self.classes_), wanted)
         table, zeros = rows.table, np.zeros(len(rows))
         columns = [(Factor(Variable((place,))),) for place in range(table.shape[1])]
         # A line is worded by the first family of its variables, whatever the bins of the others.
@@ -120,13 +119,16 @@ class ExplainedClassifier(Savable, MixedInputMixin, ClassifierMixin, BaseEstimat
         sums = dict.fromkeys(families, zeros)
         for family, scores in self._parts(rows):
             families.setdefault(key := _variables(family), family)
-            sums[key] = sums.get(key, zeros) + class_scores(scores) @ contrast
+            sums[key] = sums.get(key, zeros) + class_scores(scores) @ to_log_odds
         words = {key: hyperedge_words(rows, family) for key, family in families.items() if key}
         for place, family in enumerate(columns):
             key = _variables(family)
             words[key] = table.iloc[:, place].to_numpy(dtype=object), words[key][1]
         for family in filter(has_tokens, self._additive.terms):
-            key, terms = _variables(family), class_scores(self._additive.terms[family]) @ contrast
+            key, terms = (
+                _variables(family),
+                class_scores(self._additive.terms[family]) @ to_log_odds,
+            )
             words[key] = words[key][0], token_phrases(rows, family, terms, np.sign(sums[key]))
         names = [BASE, *(family_name(families[key], table.columns) for key in words)]
         values, phrases = zip(*words.values(), strict=True)

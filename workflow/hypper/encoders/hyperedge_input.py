@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_random_state
 
+from hypper.arrays import fill_groups
 from hypper.encoders.date_text import as_dates, date_format
 from hypper.errors import unknown
 from hypper.frames.containers import as_column, as_table, with_columns
@@ -70,7 +71,7 @@ def _column(values: Any, name: str, n_rows: int) -> pd.Series:
 def _group_codes(groups: pd.Series) -> np.ndarray:
     """A row without a group is one of its own."""
     codes, missing = encode_column(groups, None)[1].astype(np.intp), factorize(groups)[0] < 0
-    return codes + missing * np.cumsum(missing)
+    return fill_groups(np.where(missing, -1, codes))
 
 
 def _moments(times: pd.Series) -> np.ndarray:

@@ -7,6 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
+from hypper.arrays import fill_groups
 from hypper.errors import UserError
 
 TRAIN, VALIDATION, TEST, UNUSED = range(4)
@@ -131,7 +132,7 @@ def thin_training(roles: np.ndarray, codes: np.ndarray, most: int, seed: int) ->
 
 def _pools(groups: np.ndarray, parts: int, seed: int) -> np.ndarray:
     """Renumber the groups at random. A row without a group is one of its own."""
-    groups = np.where(groups < 0, groups.max() + np.cumsum(groups < 0), groups)
+    groups = fill_groups(groups)
     if (count := groups.max() + 1) < parts:
         raise UserError(f"the group column has {count} values, but the folds need {parts}.")
     return np.random.default_rng(seed).permutation(count)[groups] % MOST_GROUPS

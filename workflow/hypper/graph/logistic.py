@@ -27,6 +27,11 @@ def probabilities(scores: np.ndarray) -> np.ndarray:
     return softmax(class_scores(scores), axis=-1)
 
 
+def contrast(n_classes: int, place: int) -> np.ndarray:
+    """Return the weights that turn log-probabilities into one class's log-odds."""
+    return np.where(np.arange(n_classes) == place, 1, -1 / (n_classes - 1))
+
+
 def base_scores(targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Return the scores of the base rates, which half a row keeps finite."""
     hits, total = weights.T @ targets + 0.5, weights.sum(axis=0)[..., None] + 1

@@ -15,6 +15,7 @@ from hypper.errors import UserError
 from hypper.frames.conform import TrainingColumns
 from hypper.frames.containers import as_column, as_table, in_frame_of
 from hypper.frames.levels import NA_TEXTS
+from hypper.graph.logistic import contrast
 from hypper.saved import reasons
 from hypper.saved.drift import Reference
 from hypper.tables.reader import read_frame
@@ -149,7 +150,7 @@ class StudyModel(ClassifierMixin, BaseEstimator):
         is_base = (lines["feature"] == reasons.BASE).to_numpy()
         parts = lines["log_odds"].to_numpy() * ~is_base * getattr(self.calibration, "slope", 1)
         logs = np.log(self.predict_typed(features).clip(1e-300))
-        parts[is_base] = logs @ reasons.contrast(len(self.classes), place)
+        parts[is_base] = logs @ contrast(len(self.classes), place)
         parts[is_base] -= np.bincount(lines.index, parts * ~is_base)
         return lines.assign(log_odds=parts)
 
@@ -204,8 +205,6 @@ class StudyModel(ClassifierMixin, BaseEstimator):
 
 def rarest_place(estimator: Any) -> int | None:
     """Return the place of the rarest class in a classifier's `classes_`, if it has noted that."""
-    if hasattr(estimator, "positive_class_"):
-        return list(estimator.classes_).index(estimator.positive_class_)
     counts = getattr(estimator, "_counts", None)
     return getattr(estimator, "_minority", None) if counts is None else int(counts.argmin())
 

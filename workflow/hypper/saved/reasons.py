@@ -10,7 +10,7 @@ from hypper.classifiers.booster import Booster
 from hypper.classifiers.explained import BASE
 from hypper.classifiers.resampled import ResampledClassifier
 from hypper.graph.families import Factor, Rows, Variable
-from hypper.graph.logistic import class_scores
+from hypper.graph.logistic import class_scores, contrast
 from hypper.graph.wording import hyperedge_words
 from hypper.validation import check_table
 
@@ -25,11 +25,6 @@ def can_explain(estimator: Any) -> bool:
     if isinstance(estimator, ResampledClassifier):
         return estimator.encoder is None and can_explain(estimator.estimator)
     return isinstance(estimator, Booster) or hasattr(estimator, "explain")
-
-
-def contrast(n_classes: int, place: int) -> np.ndarray:
-    """Return the weights that turn log-probabilities into one class's log-odds."""
-    return np.where(np.arange(n_classes) == place, 1, -1 / (n_classes - 1))
 
 
 def break_down(estimator: Any, features: pd.DataFrame, place: int) -> pd.DataFrame:

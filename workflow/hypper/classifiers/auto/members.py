@@ -38,7 +38,11 @@ class Members:
 
     def scores(self, rows: Rows, threads: int) -> list[np.ndarray]:
         """Return each member's rows × outcomes."""
-        additive, matrix = self.additive.scores(rows), self.ratings.transform(rows)
+        return self.scores_from(rows, self.ratings.transform(rows), threads)
+
+    def scores_from(self, rows: Rows, matrix: np.ndarray, threads: int) -> list[np.ndarray]:
+        """Return `scores`, given the rows' ratings."""
+        additive = self.additive.scores(rows)
         return [
             additive,
             self.trees.scores(matrix, threads) if self.trees else additive,
@@ -85,9 +89,9 @@ class MembersFit:
     ) -> tuple[list[np.ndarray], int]:
         """Return each member's scores of held-out rows, and the trees' best number of rounds."""
         rows = Rows(held_out.table, self.books)
-        scores, rounds = self.members.scores(rows, threads), 1
+        matrix = self.members.ratings.transform(rows)
+        scores, rounds = self.members.scores_from(rows, matrix, threads), 1
         if self.design:
-            matrix = self.members.ratings.transform(rows)
             scores[1], rounds = stop_early(self.design, matrix, held_out, halves, threads)
         return scores, rounds
 

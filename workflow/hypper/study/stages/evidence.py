@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from hypper.arrays import fill_groups
 from hypper.classifiers.auto.expectation import expected_precision
 from hypper.classifiers.auto.validation import HeldOut
 from hypper.classifiers.lightgbm import LightGBMClassifier
@@ -80,21 +81,22 @@ def predict_plainly(training: Part, features: pd.DataFrame) -> np.ndarray:
 def _sample(kind: str, part: Part, held_out: HeldOut, wanted: Any = slice(None)) -> Sample:
     booster = [predict_plainly(part.take(a), part.features.iloc[b]) for a, b in held_out.splits]
     rows, times = held_out.rows[wanted], part.times
-    groups = _own_numbers(part.groups if part.entities is None else part.entities)
+    groups = part.groups if part.entities is None else part.entities
     return Sample(
         kind,
         part.codes[rows].astype(int),
         held_out.proba[wanted],
         np.vstack(booster)[wanted],
         held_out.weights[wanted].astype(float),
-        None if groups is None else pd.factorize(groups[rows])[0],
+        None if groups is None else pd.factorize(fill_groups(groups)[rows])[0],
         times[rows] if times is not None and _is_forward(times, held_out) else None,
     )
 
 
 def _of_entities(kind: str, fit: Fit, part: Part, held_out: HeldOut) -> Sample | None:
     """Take the held-out rows of this kind. If they are few, fit again to splits that give more."""
-    entities = _own_numbers(part.entities)
+    assert part.entities is not None
+    entities = fill_groups(part.entities)
     is_rare = part.codes == np.bincount(part.codes).argmin()
 
     def wanted(held: HeldOut) -> np.ndarray:
@@ -140,13 +142,6 @@ def _is_forward(times: np.ndarray, held_out: HeldOut) -> bool:
 
 def _is_scorable(codes: np.ndarray) -> bool:
     return bool((np.bincount(codes) > 1).sum() > 1)
-
-
-def _own_numbers(groups: Any) -> Any:
-    """Make each row without a group one of its own."""
-    if groups is None:
-        return None
-    return np.where(groups < 0, groups.max() + np.cumsum(groups < 0), groups)
 
 
 def _all_classes(model: Any, features: pd.DataFrame, n_classes: int) -> np.ndarray:
